@@ -1,0 +1,172 @@
+//! The lanes as callers see them, held in memory. A change is stored first, then published here to every page.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tokio::sync::broadcast;
+
+use super::config::Config;
+use super::db::{lane, run};
+use super::locks::guard;
+use super::{Hub, blocking, git, home, pipelines};
+use crate::model::{Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Result, Time};
+
+/// How often an open page has the disk looked at, for deleted directories and switched branches.
+pub const DISK_INTERVAL: Duration = Duration::from_secs(2);
+
+pub(super) struct Board {
+    entries: Mutex<BTreeMap<LaneId, Entry>>,
+    events: broadcast::Sender<Event>,
+    /// Held from reading the database to broadcasting, so that an older state never overtakes a newer one.
+    publishing: tokio::sync::Mutex<()>,
+    disk_read_at: Mutex<Instant>,
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self {
+            entries: Mutex::default(),
+            events: broadcast::Sender::new(128),
+            publishing: tokio::sync::Mutex::default(),
+            disk_read_at: Mutex::new(Instant::now()),
+        }
+    }
+}
+
+struct Entry {
+    lane: Lane,
+    place: Place,
+}
+
+/// Where to look for the parts of a lane that change behind AgentHub's back.
+#[derive(Clone)]
+struct Place {
+    cwd: PathBuf,
+    git_dir: PathBuf,
+    recorded_branch: Option<String>,
+}
+
+struct OnDisk {
+    exists: bool,
+    branch: Option<String>,
+}
+
+impl Place {
+    fn read(&self) -> OnDisk {
+        let branch = git::checked_out_branch(&self.git_dir).unwrap_or_else(|| self.recorded_branch.clone());
+        OnDisk { exists: self.cwd.is_dir(), branch }
+    }
+}
+
+impl Entry {
+    fn new(row: lane::Model, last_run: Option<LastRun>) -> Self {
+        let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
+        let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone() };
+        let disk = place.read();
+        let lane = Lane {
+            stages: pipelines::stage_times(&row),
+            status: LaneStatus::of(last_run.as_ref(), disk.exists),
+            source_repo: (row.kind == LaneKind::Worktree).then(|| row.repo.clone()),
+            branch: disk.branch,
+            id: row.id,
+            title: row.title,
+            cwd: row.cwd,
+            kind: row.kind,
+            repo: row.repo,
+            base_branch: row.base_branch,
+            slug: row.slug,
+            tool: row.tool,
+            pipeline: row.pipeline,
+            stage: row.stage,
+            stage_since: row.stage_since,
+            session_id: row.session_id,
+            background: 0,
+            unread: false,
+            request: (),
+            last_run,
+            created_at: row.created_at,
+        };
+        Self { lane, place }
+    }
+}
+
+pub(super) async fn load(hub: &Hub) -> Result<()> {
+    let runs = run::last_of_each_lane().all(&hub.db).await?;
+    let mut last_runs: HashMap<_, _> = runs.iter().map(|run| (run.lane_id, run.brief())).collect();
+    let rows = lane::in_state(lane::State::Active).all(&hub.db).await?;
+    let entries = rows.into_iter().map(|row| (row.id, last_runs.remove(&row.id), row));
+    *guard(&hub.board.entries) = entries.map(|(id, last_run, row)| (id, Entry::new(row, last_run))).collect();
+    Ok(())
+}
+
+/// Reads a lane from the database and the disk, and tells the pages if it has changed.
+pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
+    let _in_order = hub.board.publishing.lock().await;
+    let row = lane::active(&hub.db, id).await?;
+    let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
+    let entry = Entry::new(row, last_run);
+    let lane = entry.lane.clone();
+    let mut entries = guard(&hub.board.entries);
+    if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {
+        announce(hub, Event::Lane(Box::new(lane.clone())));
+    }
+    Ok(lane)
+}
+
+pub(super) async fn withdraw(hub: &Hub, id: LaneId) {
+    let _in_order = hub.board.publishing.lock().await;
+    let mut entries = guard(&hub.board.entries);
+    entries.remove(&id);
+    announce(hub, Event::Removed(id));
+}
+
+pub(super) fn announce(hub: &Hub, event: Event) {
+    // Sending fails only when no page is open.
+    let _ = hub.board.events.send(event);
+}
+
+/// Every lane as it is now, and the events that follow from exactly that state.
+pub fn subscribe(hub: &Hub) -> (Vec<Lane>, broadcast::Receiver<Event>) {
+    let entries = guard(&hub.board.entries);
+    (entries.values().map(|entry| entry.lane.clone()).collect(), hub.board.events.subscribe())
+}
+
+pub async fn lanes(hub: &Hub) -> Result<Vec<Lane>> {
+    read_disk(hub).await?;
+    Ok(subscribe(hub).0)
+}
+
+pub async fn boot(hub: &Hub, language: Language) -> Result<Boot> {
+    Ok(Boot {
+        lanes: lanes(hub).await?,
+        language,
+        now: Time::now(),
+        user_home: std::env::home_dir().as_deref().map(home::text).ok_or(Error::NoHome)?,
+        // A mistake in the file is reported where it matters, at launch; it shouldn't take the page down too.
+        editor: Config::load(&hub.home).unwrap_or_default().editor,
+    })
+}
+
+/// Looks at the disk, unless another page has just had that done.
+pub async fn read_disk_if_due(hub: &Hub) -> Result<()> {
+    let due = guard(&hub.board.disk_read_at).elapsed() >= DISK_INTERVAL / 2;
+    if due { read_disk(hub).await } else { Ok(()) }
+}
+
+async fn read_disk(hub: &Hub) -> Result<()> {
+    *guard(&hub.board.disk_read_at) = Instant::now();
+    let places: Vec<_> = guard(&hub.board.entries).iter().map(|(id, entry)| (*id, entry.place.clone())).collect();
+    let found = blocking(move || places.iter().map(|(id, place)| (*id, place.read())).collect::<Vec<_>>()).await?;
+    let mut entries = guard(&hub.board.entries);
+    for (id, disk) in found {
+        let Some(Entry { lane, .. }) = entries.get_mut(&id) else { continue };
+        let status = LaneStatus::of(lane.last_run.as_ref(), disk.exists);
+        if (status, &disk.branch) != (lane.status, &lane.branch) {
+            (lane.status, lane.branch) = (status, disk.branch);
+            announce(hub, Event::Lane(Box::new(lane.clone())));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! The user's optional `config.toml`.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+
+use axum::http::Uri;
+use serde::Deserialize;
+
+use super::home::{AtPath, Home, text};
+use crate::model::{Error, Result, Tool};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Where browsers reach the server other than on loopback.
+    pub origins: Vec<Origin>,
+    /// The URL that opens a directory in the user's editor.
+    pub editor: String,
+    tools: BTreeMap<Tool, ToolConfig>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self { origins: Vec::new(), editor: "vscode://file{path}".into(), tools: BTreeMap::new() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ToolConfig {
+    pub binary: Option<String>,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+/// A scheme, host and port, as a browser spells them in `Origin`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Origin {
+    pub url: String,
+    pub host: String,
+}
+
+impl TryFrom<String> for Origin {
+    type Error = &'static str;
+
+    fn try_from(typed: String) -> Result<Self, Self::Error> {
+        const EXPECTED: &str = "expected an origin such as \"https://hub.example.com\"";
+        let uri: Uri = typed.trim().to_ascii_lowercase().parse().map_err(|_| EXPECTED)?;
+        let (scheme, default_port) = match (uri.scheme_str(), uri.path()) {
+            (Some("http"), "/") => ("http", ":80"),
+            (Some("https"), "/") => ("https", ":443"),
+            _ => return Err(EXPECTED),
+        };
+        let host = uri.authority().ok_or(EXPECTED)?.as_str().trim_end_matches(default_port);
+        Ok(Self { url: format!("{scheme}://{host}"), host: host.into() })
+    }
+}
+
+impl Config {
+    /// Reads the file anew, so that an edit applies to the next launch without a restart.
+    pub fn load(home: &Home) -> Result<Self> {
+        let path = home.config();
+        let source = match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            read => read.at(&path)?,
+        };
+        let config: Self = toml::from_str(&source).map_err(|error| {
+            let before = error.span().and_then(|span| source.get(..span.start)).unwrap_or_default();
+            Error::BadConfig { path: text(&path), line: before.split('\n').count(), detail: error.message().into() }
+        })?;
+        for (tool, settings) in &config.tools {
+            if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument)) {
+                return Err(Error::RefusedArgument { tool: *tool, argument: argument.clone() });
+            }
+        }
+        Ok(config)
+    }
+
+    pub fn tool(&self, tool: Tool) -> ToolConfig {
+        self.tools.get(&tool).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,38 @@
+//! The SQLite database: opening it, and an entity for each table.
+
+pub mod browser;
+pub mod lane;
+pub mod run;
+
+use std::path::Path;
+
+use agenthub_migrations::{Migrator, MigratorTrait};
+use sea_orm::sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous};
+use sea_orm::{ConnectOptions, Database, DatabaseConnection, DbErr};
+
+use crate::model::{Error, Result};
+
+pub async fn open(path: &Path) -> Result<DatabaseConnection> {
+    let path = path.to_owned();
+    // The file is named in the options rather than in the URL, where `?` and `%` would be syntax.
+    let mut options = ConnectOptions::new("sqlite://");
+    options
+        .max_connections(1)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .test_before_acquire(false)
+        .sqlx_logging(false)
+        .map_sqlx_sqlite_opts(move |sqlite| {
+            let sqlite = sqlite.filename(&path).create_if_missing(true);
+            sqlite.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full)
+        });
+    let db = Database::connect(options).await?;
+    Migrator::up(&db, None).await?;
+    Ok(db)
+}
+
+impl From<DbErr> for Error {
+    fn from(error: DbErr) -> Self {
+        Self::Database { detail: error.to_string() }
+    }
+}

@@ -1,0 +1,105 @@
+//! Every call to git. Reading takes no lock that an agent's own git could run into.
+
+mod branches;
+mod unsaved;
+mod worktrees;
+
+use std::path::{Path, PathBuf};
+
+use tokio::process::Command;
+
+use super::home::text;
+use super::process;
+use crate::model::{Error, Result};
+
+/// Set when the server is started from a git hook or alias, where they would point every call at that repository.
+pub const REPOSITORY_VARIABLES: &[&str] =
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+
+/// git, run in one directory.
+pub struct Git(PathBuf);
+
+/// Where a directory stands in its repository.
+pub struct Checkout {
+    /// The main worktree, or the repository itself if it is bare.
+    pub repo: String,
+    /// Holds this checkout's own HEAD and index.
+    pub git_dir: String,
+}
+
+impl Git {
+    pub fn at(directory: impl AsRef<Path>) -> Self {
+        Self(directory.as_ref().to_owned())
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command.arg("-C").arg(&self.0).args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(args);
+        for name in REPOSITORY_VARIABLES {
+            command.env_remove(name);
+        }
+        // In a group of its own, Ctrl-C on the server doesn't cut git off halfway.
+        command.env("GIT_TERMINAL_PROMPT", "0").process_group(0);
+        command
+    }
+
+    async fn run(&self, args: &[&str]) -> Result<String> {
+        process::stdout("git", &mut self.command(args)).await
+    }
+
+    /// For questions that git answers with "no" by failing.
+    async fn ask(&self, args: &[&str]) -> Result<Option<String>> {
+        match self.run(args).await {
+            Err(Error::ProgramFailed { .. }) => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
+    pub async fn version(&self) -> Result<String> {
+        self.run(&["--version"]).await
+    }
+
+    pub async fn checkout(&self) -> Result<Checkout> {
+        let asked = self.run(&["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"]).await;
+        let paths = asked.map_err(|error| match error {
+            Error::ProgramFailed { detail, .. } => Error::NotARepo { path: text(&self.0), detail },
+            other => other,
+        })?;
+        let (git_dir, common) = paths.split_once('\n').ok_or_else(|| Error::internal(&paths))?;
+        let repo = match common.strip_suffix("/.git") {
+            Some(main_worktree) => main_worktree.to_owned(),
+            // A submodule, or a repository whose git directory is kept apart.
+            None if git_dir == common => self.ask(&["rev-parse", "--show-toplevel"]).await?.unwrap_or(common.into()),
+            None => common.to_owned(),
+        };
+        Ok(Checkout { repo, git_dir: git_dir.into() })
+    }
+
+    /// The commit that a revision names, if it names one.
+    pub async fn commit(&self, revision: &str) -> Result<Option<String>> {
+        if revision.contains('\0') {
+            return Ok(None);
+        }
+        self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]).await
+    }
+
+    pub async fn set_ref(&self, name: &str, object: &str) -> Result<()> {
+        self.run(&["update-ref", name, object]).await.map(drop)
+    }
+
+    pub async fn delete_ref(&self, name: &str) -> Result<()> {
+        self.run(&["update-ref", "-d", name]).await.map(drop)
+    }
+}
+
+/// The branch that a HEAD file names, read without starting git: `Some(None)` if it is detached, and `None` if the
+/// file doesn't tell, as in a repository that uses reftables.
+pub fn checked_out_branch(git_dir: &Path) -> Option<Option<String>> {
+    let head = std::fs::read_to_string(git_dir.join("HEAD")).ok()?;
+    match head.trim_end().strip_prefix("ref: refs/heads/") {
+        Some(".invalid") => None,
+        branch => Some(branch.map(String::from)),
+    }
+}
+
+pub use self::worktrees::{is_linked_to, recorded_location};

@@ -1,0 +1,50 @@
+//! Lanes: adding, changing and removing them.
+
+mod adopt;
+mod fields;
+mod naming;
+pub mod paths;
+mod removal;
+pub mod trash;
+mod worktree;
+
+use std::path::Path;
+
+use sea_orm::{ActiveModelTrait, Set};
+
+pub use self::adopt::ensure;
+pub use self::removal::{plan_removal, remove};
+pub use self::worktree::{create_worktree, preview_worktree};
+use super::db::lane::{self, State};
+use super::{Hub, board, pipelines};
+use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
+
+pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
+    let _lane = hub.lane_locks.hold(id).await;
+    let row = lane::active(&hub.db, id).await?;
+    let mut change = match given(&request.pipeline) {
+        Some(name) => pipelines::switched(&row, pipelines::find(name)?),
+        None => lane::change(id),
+    };
+    change.title = Set(fields::title(&request.title)?.unwrap_or(row.title));
+    change.update(&hub.db).await?;
+    board::publish(hub, id).await
+}
+
+pub(super) fn require_directory(lane: &lane::Model) -> Result<()> {
+    let missing = || Error::BadCwd { fault: PathFault::Missing, path: lane.cwd.clone() };
+    Path::new(&lane.cwd).is_dir().then_some(()).ok_or_else(missing)
+}
+
+/// Undoes the creations, and finishes the removals, that the last server was cut off in.
+pub(super) async fn recover(hub: &Hub) -> Result<()> {
+    for row in lane::in_state(State::Creating).all(&hub.db).await? {
+        worktree::undo(hub, &row).await?;
+    }
+    for row in lane::in_state(State::Removing).all(&hub.db).await? {
+        if let Err(error) = trash::put(hub, &row).await {
+            tracing::warn!("lane {} stays, because its removal failed: {error}", row.id);
+        }
+    }
+    Ok(())
+}

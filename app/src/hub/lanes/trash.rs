@@ -1,0 +1,212 @@
+//! The trash. A removed worktree waits here with its git metadata until the user restores it or empties the trash.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use sea_orm::{ColumnTrait, QueryFilter, QueryOrder};
+use tokio::process::Command;
+use walkdir::WalkDir;
+
+use crate::hub::db::lane::{self, State};
+use crate::hub::git::{self, Git};
+use crate::hub::home::{AtPath, create_private_dir, text};
+use crate::hub::{Hub, blocking, board, process};
+use crate::model::{Error, Event, Lane, LaneId, LaneKind, Result, TrashEntry};
+
+/// What is still AgentHub's of a lane's worktree. The user may have removed it, moved it, or put something else there.
+pub(super) struct Parts {
+    pub files: Option<PathBuf>,
+    metadata: Option<PathBuf>,
+}
+
+impl Parts {
+    pub fn of(row: &lane::Model) -> Self {
+        let git_dir = row.git_dir.as_ref().filter(|_| row.kind == LaneKind::Worktree).map(PathBuf::from);
+        let cwd = PathBuf::from(&row.cwd);
+        let files = git_dir.as_ref().filter(|git_dir| git::is_linked_to(&cwd, git_dir)).map(|_| cwd.clone());
+        Self { files, metadata: git_dir.filter(|git_dir| git::recorded_location(git_dir).as_ref() == Some(&cwd)) }
+    }
+}
+
+/// One lane's place in the trash.
+struct Bin {
+    root: PathBuf,
+    files: PathBuf,
+    metadata: PathBuf,
+    /// Refs that keep `git gc` from the commit and the staged files that only the trashed metadata points to.
+    head_ref: String,
+    staged_ref: String,
+}
+
+impl Bin {
+    fn of(hub: &Hub, row: &lane::Model) -> Self {
+        let root = hub.home.trash().join(format!("{}-{}", row.id, row.slug));
+        // The time tells apart the lanes of two data directories that share a repository.
+        let refs = format!("refs/agenthub/trash/{}-{}", row.id, row.created_at.0);
+        let (head_ref, staged_ref) = (format!("{refs}/head"), format!("{refs}/staged"));
+        Self { files: root.join("files"), metadata: root.join("git"), root, head_ref, staged_ref }
+    }
+
+    async fn fill(&self, row: &lane::Model) -> Result<()> {
+        let parts = Parts::of(row);
+        if let Some(metadata) = &parts.metadata {
+            let git = Git::at(metadata);
+            for (name, object) in
+                [(&self.head_ref, git.commit("HEAD").await?), (&self.staged_ref, git.staged_tree().await?)]
+            {
+                if let Some(object) = object {
+                    git.set_ref(name, &object).await?;
+                }
+            }
+        }
+        for (from, to) in [(parts.files, &self.files), (parts.metadata, &self.metadata)] {
+            if let Some(from) = from {
+                move_directory(&from, to).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves back whatever is here, and so can be repeated after an interruption.
+    async fn unload(&self, row: &lane::Model) -> Result<()> {
+        let places = [(&self.metadata, row.git_dir.as_deref().unwrap_or_default()), (&self.files, &row.cwd)];
+        let moves: Vec<_> = places.into_iter().filter(|(from, _)| from.exists()).collect();
+        if let Some((_, taken)) = moves.iter().find(|(_, to)| Path::new(to).symlink_metadata().is_ok()) {
+            return Err(Error::RestoreBlocked { path: (*taken).into() });
+        }
+        for (from, to) in moves {
+            move_directory(from, Path::new(to)).await?;
+        }
+        Ok(())
+    }
+
+    async fn discard(self, row: &lane::Model) -> Result<()> {
+        let root = self.root;
+        blocking(move || delete_directory(&root)).await??;
+        for name in [&self.head_ref, &self.staged_ref] {
+            // The repository may be gone.
+            let _ = Git::at(&row.repo).delete_ref(name).await;
+        }
+        Ok(())
+    }
+}
+
+/// Finishes the removal of a worktree lane, and says where its files went. If that fails, the lane stays.
+pub(super) async fn put(hub: &Hub, row: &lane::Model) -> Result<Option<PathBuf>> {
+    let bin = Bin::of(hub, row);
+    if let Err(error) = bin.fill(row).await {
+        let _ = bin.unload(row).await;
+        lane::set_state(&hub.db, row.id, State::Active).await?;
+        return Err(error);
+    }
+    let kept = bin.root.exists().then_some(bin.root);
+    lane::set_state(&hub.db, row.id, if kept.is_some() { State::Trashed } else { State::Removed }).await?;
+    board::announce(hub, Event::TrashChanged);
+    Ok(kept)
+}
+
+/// Newest first.
+pub async fn list(hub: &Hub) -> Result<Vec<TrashEntry>> {
+    let rows = lane::in_state(State::Trashed).order_by_desc(lane::Column::RemovedAt).all(&hub.db).await?;
+    let hub = hub.clone();
+    let entry = move |row: lane::Model| {
+        let root = Bin::of(&hub, &row).root;
+        let blocks: u64 =
+            WalkDir::new(&root).into_iter().flatten().flat_map(|file| file.metadata()).map(|file| file.blocks()).sum();
+        TrashEntry {
+            lane_id: row.id,
+            title: row.title,
+            tool: row.tool,
+            repo: row.repo,
+            branch: row.branch,
+            path: text(&root),
+            bytes: blocks * 512,
+            removed_at: row.removed_at.unwrap_or(row.created_at),
+        }
+    };
+    blocking(move || rows.into_iter().map(entry).collect()).await
+}
+
+async fn trashed(hub: &Hub, id: LaneId) -> Result<lane::Model> {
+    lane::in_state(State::Trashed).filter(lane::Column::Id.eq(id)).one(&hub.db).await?.ok_or(Error::NotInTrash { id })
+}
+
+/// Brings a lane back as it was, with its index and its ignored files.
+pub async fn restore(hub: &Hub, id: LaneId) -> Result<Lane> {
+    let _lane = hub.lane_locks.hold(id).await;
+    let row = trashed(hub, id).await?;
+    let _repo = hub.path_locks.hold(row.repo.clone()).await;
+    Git::at(&row.repo).checkout().await?;
+    let bin = Bin::of(hub, &row);
+    bin.unload(&row).await?;
+    if let Some(git_dir) = &row.git_dir
+        && let Some(head) = Git::at(&row.repo).commit(&bin.head_ref).await?
+    {
+        return_to(&Git::at(git_dir), &head).await?;
+    }
+    lane::set_state(&hub.db, id, State::Active).await?;
+    let lane = board::publish(hub, id).await?;
+    bin.discard(&row).await?;
+    board::announce(hub, Event::TrashChanged);
+    Ok(lane)
+}
+
+/// Puts HEAD on the commit that the files and index belong to. If the branch has moved on, or is checked out
+/// elsewhere, the lane leaves it alone and detaches.
+async fn return_to(git: &Git, head: &str) -> Result<()> {
+    let Some(branch) = git.current_branch().await? else { return Ok(()) };
+    let on_branch = match git.branch_tip(&branch).await? {
+        Some(tip) => tip == head && git.worktrees_on(&branch).await?.len() == 1,
+        None => git.create_branch(&branch, head).await.is_ok(),
+    };
+    if on_branch { Ok(()) } else { git.detach_head(head).await }
+}
+
+/// Deletes one lane's entry for good.
+pub async fn delete(hub: &Hub, id: LaneId) -> Result<()> {
+    let _lane = hub.lane_locks.hold(id).await;
+    let row = trashed(hub, id).await?;
+    Bin::of(hub, &row).discard(&row).await?;
+    lane::set_state(&hub.db, id, State::Removed).await?;
+    board::announce(hub, Event::TrashChanged);
+    Ok(())
+}
+
+/// Deletes every entry, and says how many there were.
+pub async fn empty(hub: &Hub) -> Result<u64> {
+    let rows = lane::in_state(State::Trashed).all(&hub.db).await?;
+    for row in &rows {
+        delete(hub, row.id).await?;
+    }
+    Ok(rows.len() as u64)
+}
+
+/// A repository can be on another disk than the trash. There, the source goes only once the copy is whole.
+async fn move_directory(from: &Path, to: &Path) -> Result<()> {
+    create_private_dir(to.parent().unwrap_or(to))?;
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
+        renamed => return renamed.at(from),
+    }
+    if !to.exists() {
+        let draft = to.with_extension("partial");
+        delete_directory(&draft)?;
+        process::stdout("cp", Command::new("cp").arg("-RPp").arg(from).arg(&draft)).await?;
+        fs::rename(&draft, to).at(to)?;
+    }
+    let from = from.to_owned();
+    blocking(move || delete_directory(&from)).await?
+}
+
+/// Some tools, such as Go's, leave read-only directories behind.
+fn delete_directory(path: &Path) -> Result<()> {
+    for directory in WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
+        let _ = fs::set_permissions(directory.path(), fs::Permissions::from_mode(0o700));
+    }
+    match fs::remove_dir_all(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        deleted => deleted.at(path),
+    }
+}

@@ -1,0 +1,96 @@
+//! The work: a module for each subject, over the four edges `db`, `tmux`, `git` and `tools`.
+
+pub mod access;
+pub mod board;
+pub mod config;
+pub mod console;
+mod db;
+pub mod doctor;
+mod environment;
+mod git;
+pub mod home;
+pub mod lanes;
+pub mod launcher;
+mod locks;
+mod os;
+pub mod pipelines;
+mod process;
+pub mod runs;
+pub mod tmux;
+pub mod tools;
+
+use std::fs::File;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use sea_orm::DatabaseConnection;
+
+use self::home::{AtPath, Home};
+use crate::model::{Error, LaneId, Result};
+
+/// A handle on the running server's state. Cloning is cheap.
+#[derive(Clone)]
+pub struct Hub(Arc<State>);
+
+pub struct State {
+    pub home: Home,
+    /// This binary, which panes run as their launcher. Read once, since an upgrade replaces the file.
+    program: PathBuf,
+    db: DatabaseConnection,
+    tmux: tmux::Tmux,
+    access: access::Access,
+    board: board::Board,
+    audiences: console::Audiences,
+    environment: environment::Environment,
+    probes: tools::Probes,
+    /// Held while a lane is started, stopped, changed or removed.
+    lane_locks: locks::Locks<LaneId>,
+    /// Held while a directory becomes a lane, or a repository's branches and worktrees change.
+    path_locks: locks::Locks<String>,
+    _home_lock: File,
+}
+
+impl Deref for Hub {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.0
+    }
+}
+
+impl Hub {
+    /// Takes over the data directory, and reconciles its records with tmux and the disk.
+    pub async fn open(home: Home) -> Result<Self> {
+        let home = home.create()?;
+        let hub = Self(Arc::new(State {
+            _home_lock: home.lock()?,
+            program: std::env::current_exe().map_err(Error::internal)?,
+            db: db::open(&home.database()).await?,
+            tmux: tmux::Tmux::new(&home),
+            access: access::Access::open(&home)?,
+            board: board::Board::default(),
+            audiences: console::Audiences::default(),
+            environment: environment::Environment::default(),
+            probes: tools::Probes::default(),
+            lane_locks: locks::Locks::default(),
+            path_locks: locks::Locks::default(),
+            home,
+        }));
+        std::fs::write(hub.home.tmux_config(), tmux::CONFIG).at(hub.home.tmux_config())?;
+        lanes::recover(&hub).await?;
+        board::load(&hub).await?;
+        runs::reconcile(&hub).await?;
+        Ok(hub)
+    }
+
+    /// Asks the login shell for its `PATH`, so that the first start needn't wait for it.
+    pub async fn warm_up(&self) {
+        self.environment.base().await;
+    }
+}
+
+/// Runs file-system work that may take a while, off the threads that carry consoles.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)
+}

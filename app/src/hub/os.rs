@@ -1,0 +1,44 @@
+//! The process table. Whatever differs between Linux and macOS is here.
+
+use std::path::Path;
+
+use rustix::process::Pid;
+use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+use crate::model::Leftover;
+
+/// Makes this process the parent of its orphaned descendants, so that [`descendants`] finds those that daemonised.
+/// macOS has no such call.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+/// Every live process below this one.
+pub fn descendants() -> Vec<Pid> {
+    let Some(system) = processes(ProcessRefreshKind::nothing()) else { return Vec::new() };
+    let mut family = vec![sysinfo::Pid::from_u32(std::process::id())];
+    let mut visited = 0;
+    while let Some(&parent) = family.get(visited) {
+        let children = system.processes().values().filter(|process| process.parent() == Some(parent));
+        family.extend(children.filter(|child| child.status() != ProcessStatus::Zombie).map(|child| child.pid()));
+        visited += 1;
+    }
+    family[1..].iter().filter_map(|pid| Pid::from_raw(pid.as_u32() as i32)).collect()
+}
+
+/// The processes whose working directory is inside `directory`.
+pub fn working_in(directory: &Path) -> Vec<Leftover> {
+    let Some(system) = processes(ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always)) else { return Vec::new() };
+    let inside =
+        system.processes().values().filter(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(directory)));
+    inside
+        .map(|process| Leftover { pid: process.pid().as_u32(), name: process.name().to_string_lossy().into() })
+        .collect()
+}
+
+fn processes(details: ProcessRefreshKind) -> Option<System> {
+    let mut system = System::new().ok()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details.without_tasks());
+    Some(system)
+}

@@ -1,0 +1,39 @@
+//! Runs: starting, following, ending and listing them.
+
+mod history;
+mod session;
+mod start;
+mod watch;
+
+pub use self::history::{get, history, live};
+pub use self::start::start;
+pub(super) use self::watch::reconcile;
+use super::db::{lane, run};
+use super::tmux::Session;
+use super::{Hub, board};
+use crate::model::{Lane, LaneId, Result, RunStatus};
+
+/// Ends the lane's agent and all that it started. Stopping a stopped lane does nothing.
+pub async fn stop(hub: &Hub, id: LaneId) -> Result<Lane> {
+    let _lane = hub.lane_locks.hold(id).await;
+    stop_held(hub, id).await?;
+    board::publish(hub, id).await
+}
+
+/// [`stop`], for a caller that holds the lane's lock.
+pub(super) async fn stop_held(hub: &Hub, id: LaneId) -> Result<()> {
+    let Some(run) = run::live_in(&hub.db, id).await? else { return Ok(()) };
+    hub.home.run_pane(run.id).stop(hub, Session::Agent(id)).await;
+    watch::finish(hub, &run, RunStatus::Stopped).await
+}
+
+/// Presses Esc, which ends the current turn in both tools.
+pub async fn interrupt(hub: &Hub, id: LaneId) -> Result<Lane> {
+    let _lane = hub.lane_locks.hold(id).await;
+    lane::active(&hub.db, id).await?;
+    if let Some(run) = run::live_in(&hub.db, id).await? {
+        let pane = hub.home.run_pane(run.id).pane_id().unwrap_or_else(|| Session::Agent(id).target());
+        hub.tmux.press_escape(&pane).await?;
+    }
+    board::publish(hub, id).await
+}

@@ -1,0 +1,109 @@
+//! Starting a lane's tool, or adopting the run that is there.
+
+use sea_orm::{ActiveModelTrait, EntityTrait, Set};
+
+use super::{session, watch};
+use crate::hub::access::{self, CREDENTIAL_VARIABLE, LANE_VARIABLE};
+use crate::hub::db::{lane, run};
+use crate::hub::home::{HOME_VARIABLE, text};
+use crate::hub::launcher::Spec;
+use crate::hub::tmux::Session;
+use crate::hub::tools::{Conversation, Installed, Launch};
+use crate::hub::{Hub, board, lanes};
+use crate::model::{Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
+
+pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
+    let _lane = hub.lane_locks.hold(id).await;
+    let lane = lane::active(&hub.db, id).await?;
+    let launch = Launch::parse(lane.tool, &request, lane.session_id.as_deref())?;
+    let installed = Installed::of(hub, lane.tool).await?;
+    if let Some(effort) = &launch.effort {
+        installed.check_effort(hub, effort).await?;
+    }
+    if let Some(run) = running(hub, &lane).await? {
+        return match launch.prompt {
+            Some(_) => Err(Error::AlreadyRunning),
+            None => Ok(Started { run: run.into_run(lane.title), adopted: true }),
+        };
+    }
+    lanes::require_directory(&lane)?;
+    installed.path()?;
+
+    // The row comes first: a pane must never exist that the next start of the server knows nothing about.
+    let credential = access::new_secret();
+    let run = launched_row(&lane, &launch, &credential).insert(&hub.db).await?;
+    if let Err(error) = open_pane(hub, &lane, run.id, &launch, installed, credential).await {
+        hub.tmux.kill(Session::Agent(id)).await;
+        hub.home.run_pane(run.id).discard();
+        run::Entity::delete_by_id(run.id).exec(&hub.db).await?;
+        // Another request may have published the lane while the row was there.
+        board::publish(hub, id).await?;
+        return Err(error);
+    }
+    watch::spawn(hub, &run);
+    session::sync_lane(&hub.db, id).await?;
+    board::publish(hub, id).await?;
+    Ok(Started { run: run.into_run(lane.title), adopted: false })
+}
+
+/// The lane's live run. A session of the lane's name that has no run gets one, rather than being replaced.
+async fn running(hub: &Hub, lane: &lane::Model) -> Result<Option<run::Model>> {
+    if let Some(run) = run::live_in(&hub.db, lane.id).await? {
+        if watch::is_alive(hub, &run).await? {
+            return Ok(Some(run));
+        }
+        watch::finish(hub, &run, RunStatus::Lost).await?;
+    } else if hub.tmux.exists(Session::Agent(lane.id)).await? {
+        let run = new_row(lane, &access::new_secret()).insert(&hub.db).await?;
+        watch::spawn(hub, &run);
+        board::publish(hub, lane.id).await?;
+        return Ok(Some(run));
+    }
+    Ok(None)
+}
+
+fn new_row(lane: &lane::Model, credential: &str) -> run::ActiveModel {
+    run::ActiveModel {
+        lane_id: Set(lane.id),
+        tool: Set(lane.tool),
+        status: Set(RunStatus::Running),
+        resumed: Set(false),
+        credential_hash: Set(access::hash(credential)),
+        started_at: Set(Time::now()),
+        ..Default::default()
+    }
+}
+
+fn launched_row(lane: &lane::Model, launch: &Launch, credential: &str) -> run::ActiveModel {
+    let settings = launch.settings();
+    run::ActiveModel {
+        session_id: Set(launch.session_id().map(String::from)),
+        resumed: Set(!matches!(launch.conversation, Conversation::New(_))),
+        model: Set(settings.model),
+        effort: Set(settings.effort),
+        permission_mode: Set(settings.permission_mode),
+        sandbox: Set(settings.sandbox),
+        approval: Set(settings.approval),
+        prompt: Set(launch.prompt.clone()),
+        ..new_row(lane, credential)
+    }
+}
+
+async fn open_pane(
+    hub: &Hub,
+    lane: &lane::Model,
+    run: RunId,
+    launch: &Launch,
+    installed: Installed,
+    credential: String,
+) -> Result<()> {
+    let pane = hub.home.run_pane(run);
+    let program = installed.path()?.to_owned();
+    let args = launch.args(&installed.extra_args, &pane.reporter(hub, "hook")?);
+    let mut env = installed.env;
+    env.insert(HOME_VARIABLE.into(), text(hub.home.root()));
+    env.insert(LANE_VARIABLE.into(), lane.id.to_string());
+    env.insert(CREDENTIAL_VARIABLE.into(), credential);
+    let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone() };
+    pane.launch(hub, Session::Agent(lane.id), &spec, lane.tool.is_tapped()).await
+}

@@ -1,0 +1,146 @@
+//! Every call to tmux. It runs on AgentHub's own socket and settings, and is always given exact targets.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tokio::process::Command;
+
+use super::home::Home;
+use super::process;
+use crate::model::{Error, LaneId, Result};
+
+pub(super) const CONFIG: &str = include_str!("tmux.conf");
+/// A pane's size until a viewer sets it.
+const FIRST_SIZE: [&str; 4] = ["-x", "120", "-y", "36"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Session {
+    Agent(LaneId),
+    Shell(LaneId),
+}
+
+impl fmt::Display for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Agent(id) => write!(f, "agenthub-lane-{id}"),
+            Self::Shell(id) => write!(f, "agenthub-shell-{id}"),
+        }
+    }
+}
+
+impl Session {
+    /// tmux matches names by prefix unless told otherwise, and would take lane 10 for an absent lane 1.
+    pub(super) fn target(self) -> String {
+        format!("={self}:")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tmux {
+    socket: PathBuf,
+    config: PathBuf,
+}
+
+impl Tmux {
+    pub fn new(home: &Home) -> Self {
+        Self { socket: home.tmux_socket(), config: home.tmux_config() }
+    }
+
+    /// `-u` keeps text UTF-8 whatever the locale.
+    fn options(&self) -> [OsString; 5] {
+        ["-u".into(), "-S".into(), self.socket.clone().into(), "-f".into(), self.config.clone().into()]
+    }
+
+    fn command(&self) -> std::process::Command {
+        let mut command = std::process::Command::new("tmux");
+        command.args(self.options()).env_remove("TMUX").current_dir("/");
+        command
+    }
+
+    async fn run(&self, args: &[&str]) -> Result<String> {
+        process::stdout("tmux", Command::from(self.command()).args(args)).await
+    }
+
+    pub(super) async fn version(&self) -> Result<String> {
+        self.run(&["-V"]).await
+    }
+
+    /// Starts `program launch spec` in a new session, with its output copied to the shell command `tap`.
+    pub(super) async fn create(&self, session: Session, program: &Path, spec: &Path, tap: Option<&str>) -> Result<()> {
+        let mut command = Command::from(self.command());
+        command.args(["new-session", "-d", "-s", &session.to_string()]).args(FIRST_SIZE);
+        command.arg(program).arg("launch").arg(spec);
+        if let Some(tap) = tap {
+            // tmux expands formats and `strftime` fields in the command.
+            command.args([";", "pipe-pane", "-t", &session.target(), &tap.replace('#', "##").replace('%', "%%")]);
+        }
+        process::stdout("tmux", &mut command).await.map(drop)
+    }
+
+    pub(super) async fn exists(&self, session: Session) -> Result<bool> {
+        match self.run(&["has-session", "-t", &session.target()]).await {
+            Ok(_) => Ok(true),
+            Err(Error::ProgramFailed { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Ends the session if it is there.
+    pub(super) async fn kill(&self, session: Session) {
+        let _ = self.run(&["kill-session", "-t", &session.target()]).await;
+    }
+
+    /// Presses Esc in a pane, which copy mode would otherwise swallow.
+    pub(super) async fn press_escape(&self, pane: &str) -> Result<()> {
+        self.run(&["copy-mode", "-q", "-t", pane, ";", "send-keys", "-t", pane, "Escape"]).await.map(drop)
+    }
+
+    pub(super) async fn leave_scrollback(&self, session: Session) -> Result<()> {
+        self.run(&["copy-mode", "-q", "-t", &session.target()]).await.map(drop)
+    }
+
+    /// Columns and rows.
+    pub(super) async fn size(&self, session: Session) -> Option<(u16, u16)> {
+        let size =
+            self.run(&["display", "-p", "-t", &session.target(), "#{window_width} #{window_height}"]).await.ok()?;
+        let (cols, rows) = size.split_once(' ')?;
+        Some((cols.parse().ok()?, rows.parse().ok()?))
+    }
+
+    /// Sets whether the client on a terminal has a say in its pane's size.
+    pub(super) async fn set_sizing(&self, tty: &str, sizes: bool) -> Result<()> {
+        let flag = if sizes { "!ignore-size" } else { "ignore-size" };
+        self.run(&["refresh-client", "-t", tty, "-f", flag]).await.map(drop)
+    }
+
+    /// A client for a browser's console.
+    pub(super) fn viewer(&self, session: Session, sizes: bool, leave_scrollback: bool) -> pty_process::Command {
+        let target = session.target();
+        let mut command = pty_process::Command::new("tmux").args(self.options());
+        if leave_scrollback {
+            command = command.args(["copy-mode", "-q", "-t", &target, ";"]);
+        }
+        command = command.args(["attach-session", "-E", "-t", &target]);
+        if !sizes {
+            command = command.args(["-f", "ignore-size"]);
+        }
+        command.env_remove("TMUX").env("TERM", "xterm-256color").current_dir("/")
+    }
+
+    /// A client for the user's own terminal.
+    pub fn attach(&self, session: Session) -> std::process::Command {
+        let mut command = self.command();
+        command.args(["attach-session", "-E", "-t", &session.target()]);
+        command
+    }
+
+    /// A pane's text, with the end of its scrollback. Blocks: the launcher has no async runtime.
+    pub(super) fn capture(&self, pane: &str) -> Option<String> {
+        let output = self.command().args(["capture-pane", "-p", "-J", "-S", "-100", "-t", pane]).output().ok()?;
+        let screen = String::from_utf8_lossy(&output.stdout);
+        let lines: Vec<_> = screen.trim_end().lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect();
+        output.status.success().then(|| lines.join("\n"))
+    }
+}

@@ -1,0 +1,97 @@
+//! Claude Code: its arguments, its list of models, and where its session ids are found.
+
+use std::io::Read;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::installed::Question;
+use super::launch::{Args, is_session_id, without_shell_escape};
+use super::{Conversation, Launch, Transcript, data_dir};
+use crate::hub::environment::Variables;
+use crate::model::{ModelChoice, PermissionMode};
+
+pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[String], hook: &str) -> Vec<String> {
+    let mut args = Args::default();
+    match &launch.conversation {
+        Conversation::Resume(id) => args.add(&["--resume", id]),
+        Conversation::Last => args.add(&["--continue"]),
+        Conversation::New(_) => {}
+    }
+    args.flag("--model", launch.model.as_ref());
+    args.flag("--permission-mode", mode);
+    args.flag("--effort", launch.effort.as_ref());
+    args.add(extra);
+    if let Conversation::New(id) = &launch.conversation {
+        args.flag("--session-id", id.as_ref());
+    }
+    // Hooks given here run beside the user's own, and nothing is written to their settings.
+    args.flag(
+        "--settings",
+        Some(json!({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": hook}]}]}})),
+    );
+    args.flag("--", launch.prompt.as_deref().map(guarded));
+    args.0
+}
+
+/// Claude takes a lone word for a subcommand, even after `--`.
+fn guarded(prompt: &str) -> String {
+    let text = without_shell_escape(prompt);
+    if text.contains(' ') { text } else { text + " " }
+}
+
+/// The handshake of a session that saves nothing, and starts none of the user's hooks or MCP servers.
+pub(super) const LIST_MODELS: Question = Question {
+    args: &[
+        "-p",
+        "--input-format=stream-json",
+        "--output-format=stream-json",
+        "--verbose",
+        "--strict-mcp-config",
+        "--no-session-persistence",
+        r#"--settings={"disableAllHooks":true}"#,
+    ],
+    input: "{\"type\":\"control_request\",\"request_id\":\"1\",\"request\":{\"subtype\":\"initialize\"}}\n",
+};
+
+pub(super) fn models(answer: &str) -> Option<Vec<ModelChoice>> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Listed {
+        value: String,
+        display_name: String,
+        #[serde(default)]
+        supported_effort_levels: Vec<String>,
+    }
+    let listed = answer.lines().find_map(|line| {
+        let reply: serde_json::Value = serde_json::from_str(line).ok()?;
+        Vec::<Listed>::deserialize(reply.pointer("/response/response/models")?).ok()
+    })?;
+    let choice = |model: Listed| ModelChoice {
+        id: model.value,
+        name: model.display_name,
+        efforts: model.supported_effort_levels,
+    };
+    Some(listed.into_iter().map(choice).collect())
+}
+
+pub fn session_in_hook(payload: impl Read) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Payload {
+        session_id: String,
+    }
+    serde_json::from_reader(payload).ok().map(|Payload { session_id }| session_id).filter(|id| is_session_id(id))
+}
+
+pub(super) fn transcript(env: &Variables, id: &str) -> Transcript {
+    let data = data_dir(env, "CLAUDE_CONFIG_DIR", ".claude");
+    let mut projects = data.join("projects").read_dir().into_iter().flatten().flatten();
+    if projects.any(|project| project.path().join(format!("{id}.jsonl")).exists()) {
+        Transcript::Found(id.into())
+    } else if data.join("sessions").is_dir() {
+        // Claude makes this directory at its first start, and `projects` only at the first prompt.
+        Transcript::Absent
+    } else {
+        Transcript::Unknown
+    }
+}

@@ -1,0 +1,160 @@
+//! Everything that can go wrong, each with its HTTP status, its public code and its Fluent message.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{LaneId, Language, MessageArgs, RunId, Tool, Unsaved, named};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+macro_rules! errors {
+    ($($variant:ident $({ $($field:ident: $type:ty),+ })? => $status:literal $code:literal $key:literal,)+) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Error {
+            $($variant $({ $($field: $type),+ })?,)+
+        }
+
+        impl From<Error> for Problem {
+            fn from(error: Error) -> Self {
+                match error {
+                    $(Error::$variant $({ $($field),+ })? => Self {
+                        status: $status,
+                        code: $code.into(),
+                        key: $key.into(),
+                        args: vec![$($((stringify!($field).into(), shortened(&$field))),+)?],
+                    },)+
+                }
+            }
+        }
+    };
+}
+
+errors! {
+    BadRequest { detail: String } => 400 "EBADREQUEST" "error-request",
+    BodyTooLarge { limit: usize } => 413 "ETOOLARGE" "error-too-large",
+    Unauthorized => 401 "EUNAUTHORIZED" "error-unauthorized",
+    OutOfScope => 403 "EFORBIDDEN" "error-scope",
+    BadHost { host: String } => 403 "EFORBIDDEN" "error-host",
+    BadOrigin { origin: String } => 403 "EFORBIDDEN" "error-origin",
+    NoSuchRoute => 404 "ENOTFOUND" "error-no-route",
+    BadMethod => 405 "EBADMETHOD" "error-method",
+    NoSuchLane { id: LaneId } => 404 "ENOTFOUND" "error-no-lane",
+    NoSuchRun { id: RunId } => 404 "ENOTFOUND" "error-no-run",
+    NotInTrash { id: LaneId } => 404 "ENOTFOUND" "error-not-in-trash",
+
+    BadCwd { fault: PathFault, path: String } => 400 "EBADCWD" "error-path",
+    BadRepo { fault: PathFault, path: String } => 400 "EBADREPO" "error-path",
+    NotARepo { path: String, detail: String } => 400 "EBADREPO" "error-not-a-repo",
+    NoCommits { path: String } => 400 "EBADREPO" "error-no-commits",
+    BadBranch { branch: String } => 400 "EBADBRANCH" "error-branch",
+    BranchTaken { branch: String, existing: String } => 400 "EBADBRANCH" "error-branch-taken",
+    BadBase { base: String } => 400 "EBADBASE" "error-base",
+    BadTitle { limit: usize } => 400 "EBADTITLE" "error-title",
+    BadTool { value: String, choices: String } => 400 "EBADTOOL" "error-tool",
+    BadPipeline { value: String, choices: String } => 400 "EBADPIPELINE" "error-pipeline",
+    BadStage { value: String, choices: String } => 400 "EBADSTAGE" "error-stage",
+    ToolMismatch { title: String, tool: &'static str } => 409 "ETOOLMISMATCH" "error-tool-mismatch",
+
+    Unsaved { work: UnsavedWork } => 409 "EUNSAVED" "error-unsaved",
+    HoldsLane { title: String } => 409 "EINUSE" "error-holds-lane",
+    BranchInUse { branch: String, path: String } => 409 "EINUSE" "error-branch-in-use",
+    RestoreBlocked { path: String } => 409 "EINUSE" "error-restore-blocked",
+
+    BadModel { value: String } => 400 "EBADMODEL" "error-model",
+    BadEffort { value: String, choices: String } => 400 "EBADEFFORT" "error-effort",
+    BadPermission { value: String, choices: String } => 400 "EBADPERMISSION" "error-permission",
+    BadSandbox { value: String, choices: String } => 400 "EBADSANDBOX" "error-sandbox",
+    BadApproval { value: String, choices: String } => 400 "EBADAPPROVAL" "error-approval",
+    BadSession { value: String } => 400 "EBADSESSION" "error-session",
+    NoSession => 400 "EBADSESSION" "error-no-session",
+    PromptTooLong { bytes: usize, limit: usize } => 400 "EBADPROMPT" "error-prompt-long",
+    PromptHasNul => 400 "EBADPROMPT" "error-prompt-nul",
+    NoBinary { tool: &'static str, binary: String, install: &'static str } => 400 "ENOBINARY" "error-no-binary",
+    AlreadyRunning => 409 "ERUNNING" "error-running",
+    NotRunning => 409 "ENOTRUNNING" "error-not-running",
+
+    BadConfig { path: String, line: usize, detail: String } => 400 "EBADCONFIG" "error-config",
+    RefusedArgument { tool: Tool, argument: String } => 400 "EBADCONFIG" "error-config-argument",
+    HomeInUse { path: String } => 409 "EINUSE" "error-home-in-use",
+    HomeTooLong { path: String } => 400 "EBADCONFIG" "error-home-long",
+    NoHome => 400 "EBADCONFIG" "error-no-home",
+    CannotListen { address: String, detail: String } => 500 "EINTERNAL" "error-listen",
+    NoServer => 503 "ENOSERVER" "error-no-server",
+    NoLaneMatches { name: String } => 404 "ENOTFOUND" "error-no-lane-matches",
+    AmbiguousLane { name: String, choices: String } => 400 "EBADREQUEST" "error-ambiguous-lane",
+    ProgramMissing { program: &'static str } => 500 "ENOPROGRAM" "error-no-program",
+    ProgramTooOld { program: &'static str, found: String, oldest: String } => 500 "ENOPROGRAM" "error-old-program",
+    NoVersion { path: String } => 500 "EPROGRAM" "error-no-version",
+    ProgramFailed { program: &'static str, detail: String } => 500 "EPROGRAM" "error-program",
+    File { path: String, detail: String } => 500 "EINTERNAL" "error-file",
+    Database { detail: String } => 500 "EINTERNAL" "error-database",
+    Internal { detail: String } => 500 "EINTERNAL" "error-internal",
+    Unreachable => 503 "ENOSERVER" "error-unreachable",
+}
+
+named! {
+    /// Why a path is no usable directory.
+    PathFault {
+        Empty = "empty",
+        Relative = "relative",
+        Missing = "missing",
+        NotDirectory = "file",
+        Denied = "denied",
+        Malformed = "malformed",
+        InTrash = "trash",
+    }
+}
+
+/// The items that block a removal. A message names the first few.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UnsavedWork(pub Vec<Unsaved>);
+
+impl fmt::Display for UnsavedWork {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NAMED: usize = 10;
+        let names: Vec<_> = self.0.iter().take(NAMED).map(|item| item.name.as_str()).collect();
+        f.write_str(&names.join(", "))?;
+        match self.0.len().saturating_sub(NAMED) {
+            0 => Ok(()),
+            more => write!(f, " (+{more})"),
+        }
+    }
+}
+
+/// An [`Error`] on its way to a reader, who words it in their own language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub status: u16,
+    pub code: String,
+    key: String,
+    args: Vec<(String, String)>,
+}
+
+impl Problem {
+    pub fn message(&self, language: Language) -> String {
+        let args: MessageArgs = self.args.iter().cloned().map(|(name, value)| (name.into(), value.into())).collect();
+        language.message(&self.key, &args)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Problem::from(self.clone()).message(Language::English))
+    }
+}
+
+impl Error {
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::Internal { detail: cause.to_string() }
+    }
+}
+
+/// Messages quote bad input, which can be of any length.
+fn shortened(value: &dyn fmt::Display) -> String {
+    let mut text = value.to_string();
+    if let Some((end, _)) = text.char_indices().nth(1000) {
+        text.replace_range(end.., "…");
+    }
+    text
+}

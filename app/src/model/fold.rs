@@ -1,0 +1,29 @@
+//! Comparing text as people search for it.
+
+/// Each letter, and the accented ones that Vietnamese writes with it. Unicode's own tables would add 60 kB to the page.
+const ACCENTED: [(char, &str); 7] = [
+    ('a', "àáảãạăằắẳẵặâầấẩẫậ"),
+    ('d', "đ"),
+    ('e', "èéẻẽẹêềếểễệ"),
+    ('i', "ìíỉĩị"),
+    ('o', "òóỏõọôồốổỗộơờớởỡợ"),
+    ('u', "ùúủũụưừứửữự"),
+    ('y', "ỳýỷỹỵ"),
+];
+
+/// Lower case, without accents in either Unicode form, so that `dang nhap` finds `Đăng nhập`.
+pub fn fold(text: &str) -> String {
+    let letters = text.chars().flat_map(char::to_lowercase).filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+    let plain = |c: char| {
+        ACCENTED.iter().find(|(_, accented)| !c.is_ascii() && accented.contains(c)).map_or(c, |(plain, _)| *plain)
+    };
+    letters.map(plain).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn case_and_accents_are_ignored() {
+        assert_eq!(super::fold("Sửa lỗi ĐĂNG NHẬP, e\u{323}\u{302} 中"), "sua loi dang nhap, e 中");
+    }
+}

@@ -1,0 +1,30 @@
+//! Plain types, shared by the server, the command line and the WASM.
+
+mod error;
+mod event;
+mod fold;
+mod ids;
+mod lane;
+mod language;
+mod named;
+mod pipeline;
+mod removal;
+mod request;
+mod run;
+mod time;
+mod tool;
+
+pub use error::*;
+pub use event::*;
+pub use fold::*;
+pub use ids::*;
+pub use lane::*;
+pub use language::*;
+pub use named::UnknownName;
+pub(crate) use named::named;
+pub use pipeline::*;
+pub use removal::*;
+pub use request::*;
+pub use run::*;
+pub use time::*;
+pub use tool::*;

@@ -1,0 +1,44 @@
+//! The JavaScript in `frontend/bridge`. Call it only from effects and event handlers, which never run on the server.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_namespace = agenthub)]
+extern "C" {
+    #[derive(Clone)]
+    pub type Console;
+    #[wasm_bindgen(constructor)]
+    pub fn new(element: &web_sys::HtmlElement, path: &str, label: &str, tell: JsValue) -> Console;
+
+    pub type Socket;
+    #[wasm_bindgen(constructor)]
+    pub fn new(path: &str, on_message: JsValue, on_state: JsValue) -> Socket;
+
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(text: &str) -> bool;
+    #[wasm_bindgen(js_name = formatTime)]
+    pub fn format_time(milliseconds: f64, language: &str) -> String;
+    #[wasm_bindgen(js_name = setCookie)]
+    pub fn set_cookie(name: &str, value: &str);
+    #[wasm_bindgen(js_name = storedKey)]
+    pub fn stored_key() -> String;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(method)]
+    pub fn press(this: &Console, key: &str);
+    #[wasm_bindgen(method, js_name = holdControl)]
+    pub fn hold_control(this: &Console, held: bool);
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Console) -> bool;
+    #[wasm_bindgen(method)]
+    pub fn dispose(this: &Console);
+
+    #[wasm_bindgen(method)]
+    pub fn close(this: &Socket);
+}
+
+/// A function for JavaScript to call with a string. It is freed when JavaScript lets go of it.
+pub fn callback(call: impl Fn(String) + 'static) -> JsValue {
+    Closure::<dyn Fn(String)>::new(call).into_js_value()
+}

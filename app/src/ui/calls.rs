@@ -1,0 +1,113 @@
+//! The server functions: thin doors onto `hub`, like the REST handlers.
+
+use futures::{Sink, Stream};
+#[cfg(feature = "ssr")]
+use leptos::prelude::expect_context;
+use leptos::prelude::{location, server};
+use leptos::server_fn::Bytes;
+use leptos::server_fn::client::Client;
+use leptos::server_fn::client::browser::BrowserClient;
+use leptos::server_fn::codec::{Json, JsonEncoding};
+use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
+use leptos::server_fn::request::browser::BrowserRequest;
+use leptos::server_fn::response::ClientRes;
+use leptos::server_fn::response::browser::BrowserResponse;
+
+use super::bridge;
+#[cfg(feature = "ssr")]
+use crate::hub::{self, Hub, access, lanes, runs, tools};
+use crate::model::*;
+
+pub type Answer<T> = Result<T, Problem>;
+
+/// Declares each server function, and a plain function of the same name to call it by. A refusal travels as a
+/// successful reply, because it is an answer for the form to show, not a fault for the browser to log.
+macro_rules! calls {
+    ($($name:ident($($arg:ident: $type:ty),*) -> $output:ty = |$hub:pat_param| $body:expr;)+) => {$(
+        mod $name {
+            use super::*;
+
+            #[server(name = Call, prefix = "/fn", input = Json, client = KeyedClient)]
+            pub async fn $name($($arg: $type),*) -> Answer<Answer<$output>> {
+                let $hub = &expect_context::<Hub>();
+                let answer: Result<$output> = $body;
+                Ok(answer.map_err(Problem::from))
+            }
+        }
+
+        pub async fn $name($($arg: $type),*) -> Answer<$output> {
+            $name::$name($($arg),*).await?
+        }
+    )+};
+}
+
+calls! {
+    ping() -> () = |_| Ok(());
+    sign_out() -> () = |hub| match expect_context() {
+        access::Caller::Browser { id_hash, .. } => access::sign_out(hub, Some(&id_hash)).await.map(drop),
+        _ => Ok(()),
+    };
+
+    suggest_paths(typed: String) -> Vec<String> = |hub| lanes::paths::suggest(hub, typed).await;
+    preview_worktree(request: NewWorktree) -> WorktreePreview = |_| lanes::preview_worktree(request).await;
+    ensure_lane(request: EnsureLane) -> Ensured = |hub| lanes::ensure(hub, request).await;
+    create_worktree(request: NewWorktree) -> Lane = |hub| lanes::create_worktree(hub, request).await;
+    edit_lane(id: LaneId, request: EditLane) -> () = |hub| lanes::edit(hub, id, request).await.map(drop);
+    set_stage(id: LaneId, stage: String) -> () = |hub| hub::pipelines::set_stage(hub, id, &stage).await.map(drop);
+    plan_removal(id: LaneId) -> RemovalPlan = |hub| lanes::plan_removal(hub, id).await;
+    remove_lane(id: LaneId, options: RemoveLane) -> Removed = |hub| lanes::remove(hub, id, options).await;
+
+    binary(tool: Tool) -> Binary = |hub| tools::binary(hub, tool).await;
+    catalogue(tool: Tool) -> Catalogue = |hub| tools::catalogue(hub, tool).await;
+    start(id: LaneId, request: StartRun) -> () = |hub| runs::start(hub, id, request).await.map(drop);
+    stop(id: LaneId) -> () = |hub| runs::stop(hub, id).await.map(drop);
+    interrupt(id: LaneId) -> () = |hub| runs::interrupt(hub, id).await.map(drop);
+    history(query: HistoryQuery) -> RunPage = |hub| runs::history(hub, query).await;
+
+    trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;
+    restore(id: LaneId) -> Lane = |hub| lanes::trash::restore(hub, id).await;
+    delete_for_good(id: LaneId) -> () = |hub| lanes::trash::delete(hub, id).await;
+}
+
+impl FromServerFnError for Problem {
+    type Encoder = JsonEncoding;
+
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        match error {
+            ServerFnErrorErr::Request(_) => Error::Unreachable.into(),
+            other => Error::internal(other).into(),
+        }
+    }
+}
+
+/// The browser's client, adding the key that every write needs and wording the guard's refusals.
+pub struct KeyedClient;
+
+impl Client<Problem> for KeyedClient {
+    type Request = BrowserRequest;
+    type Response = BrowserResponse;
+
+    async fn send(request: BrowserRequest) -> Answer<BrowserResponse> {
+        request.headers().append("x-agenthub-key", &bridge::stored_key());
+        let response = <BrowserClient as Client<Problem>>::send(request).await?;
+        match ClientRes::<Problem>::status(&response) {
+            401 => Err(Error::Unauthorized.into()),
+            403 => Err(Error::BadOrigin { origin: location().origin().unwrap_or_default() }.into()),
+            413 => Err(Error::BodyTooLarge { limit: MAX_BODY_BYTES }.into()),
+            502..=504 => Err(Error::Unreachable.into()),
+            _ => Ok(response),
+        }
+    }
+
+    fn open_websocket(
+        path: &str,
+    ) -> impl Future<
+        Output = Answer<(impl Stream<Item = Result<Bytes, Bytes>> + Send + 'static, impl Sink<Bytes> + Send + 'static)>,
+    > + Send {
+        <BrowserClient as Client<Problem>>::open_websocket(path)
+    }
+
+    fn spawn(future: impl Future<Output = ()> + Send + 'static) {
+        <BrowserClient as Client<Problem>>::spawn(future);
+    }
+}

@@ -1,0 +1,15 @@
+//! The parts of a lane's page.
+
+mod card;
+mod console;
+mod last_run;
+mod pipeline_map;
+mod remove;
+mod setup;
+mod start_fields;
+
+pub use self::card::LaneCard;
+pub use self::console::LaneConsolePane;
+pub use self::pipeline_map::{PipelineField, PipelineMap};
+pub use self::setup::RunSetup;
+pub use self::start_fields::{MissingTool, PromptField};

@@ -1,0 +1,20 @@
+//! The pages, their parts, and the server functions that they call.
+
+mod add_lane;
+mod app;
+mod bridge;
+mod calls;
+mod draft;
+mod header;
+mod lane;
+mod notices;
+mod pages;
+mod runs;
+mod strip;
+mod task;
+mod widgets;
+mod words;
+mod workspace;
+
+pub use self::app::App;
+pub use self::pages::sign_in::{SignIn, SignInState};

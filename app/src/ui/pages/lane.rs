@@ -1,0 +1,88 @@
+//! `/lanes/:id`: one lane, with its console, its runs or its shell.
+
+use leptos::prelude::*;
+use leptos_fluent::{move_tr, tr};
+use leptos_router::hooks::use_params_map;
+
+use super::PageTitle;
+use super::not_found::NotFound;
+use crate::model::{Lane, LaneId, LaneStatus};
+use crate::ui::lane::{LaneCard, LaneConsolePane, PipelineMap, RunSetup};
+use crate::ui::runs::RunHistory;
+use crate::ui::workspace::workspace;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Console,
+    Runs,
+    Shell,
+}
+
+impl Tab {
+    const ALL: [Self; 3] = [Self::Console, Self::Runs, Self::Shell];
+
+    fn segment(self) -> Option<&'static str> {
+        match self {
+            Self::Console => None,
+            Self::Runs => Some("runs"),
+            Self::Shell => Some("shell"),
+        }
+    }
+
+    fn label(self) -> String {
+        match self {
+            Self::Console => tr!("tab-console"),
+            Self::Runs => tr!("runs-title"),
+            Self::Shell => tr!("tab-shell"),
+        }
+    }
+}
+
+#[component]
+pub fn LanePage() -> impl IntoView {
+    let (workspace, params) = (workspace(), use_params_map());
+    let tab = Memo::new(move |_| Tab::ALL.into_iter().find(|tab| tab.segment() == params.read().get_str("tab")));
+    let id = Memo::new(move |_| {
+        let id = params.read().get_str("id")?.parse::<LaneId>().ok()?;
+        (tab.read().is_some() && workspace.lanes.read().contains_key(&id)).then_some(id)
+    });
+    move || match id.get().and_then(|id| workspace.follow(id)) {
+        Some(lane) => view! { <LaneView lane tab /> }.into_any(),
+        None => NotFound().into_any(),
+    }
+}
+
+#[component]
+fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
+    let id = lane.read_untracked().id;
+    let live_run =
+        Memo::new(move |_| lane.with(|lane| lane.last_run.as_ref().filter(|_| lane.is_live()).map(|run| run.id)));
+    let is_missing = Memo::new(move |_| lane.read().status == LaneStatus::Missing);
+    let link = move |own: Tab| {
+        let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
+        view! { <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>{move || own.label()}</a> }
+    };
+    let body = move || match tab.get() {
+        Some(Tab::Runs) => view! { <div class="page"><RunHistory lane_id=Some(id) /></div> }.into_any(),
+        Some(Tab::Console) if live_run.get().is_some() => view! { <LaneConsolePane id /> }.into_any(),
+        _ if is_missing.get() => view! {
+            <div class="empty">
+                <h2>{move_tr!("missing-title")}</h2>
+                <p>{move_tr!("missing-text", { "path" => lane.read().cwd.clone() })}</p>
+            </div>
+        }
+        .into_any(),
+        Some(Tab::Shell) => view! { <LaneConsolePane id shell=true /> }.into_any(),
+        _ => view! { <RunSetup lane /> }.into_any(),
+    };
+    view! {
+        <PageTitle text=Signal::derive(move || lane.read().title.clone()) />
+        <div class="lane">
+            <LaneCard lane />
+            <PipelineMap lane />
+            <nav class="tabs" aria-label=move_tr!("tabs-label")>{Tab::ALL.map(link).collect_view()}</nav>
+            {body}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,128 @@
+//! The lane strip: every lane, grouped by repository, with a filter.
+
+use leptos::prelude::*;
+use leptos_fluent::{move_tr, tr};
+use leptos_router::hooks::use_location;
+
+use super::draft::draft;
+use super::widgets::{StatusMark, ToolBadge};
+use super::words;
+use super::workspace::{Link, workspace};
+use crate::model::{Lane, LaneId, LaneStatus, directory_name, fold};
+
+#[component]
+pub fn LaneStrip() -> impl IntoView {
+    let workspace = workspace();
+    let filter = draft("filter".into(), String::new());
+    // Repositories keep the order of their first lanes, so nothing moves under the pointer.
+    let groups = Memo::new(move |_| {
+        let (mut groups, filter) = (Vec::<(String, Vec<LaneId>)>::new(), fold(&filter.read()));
+        for lane in workspace.lanes.read().values().filter(|lane| matches(lane, &filter)) {
+            match groups.iter_mut().find(|(repo, _)| *repo == lane.repo) {
+                Some((_, ids)) => ids.push(lane.id),
+                None => groups.push((lane.repo.clone(), vec![lane.id])),
+            }
+        }
+        groups
+    });
+    let repos = move || groups.read().iter().map(|(repo, _)| repo.clone()).collect::<Vec<_>>();
+    let nothing = move || {
+        let text = || if workspace.lanes.read().is_empty() { tr!("strip-empty") } else { tr!("strip-no-match") };
+        groups.read().is_empty().then(|| view! { <p class="hint">{text()}</p> })
+    };
+    view! {
+        <aside class="strip" aria-label=move_tr!("strip-label")>
+            <div class="strip-tools">
+                <input
+                    type="search"
+                    placeholder=move_tr!("strip-filter")
+                    aria-label=move_tr!("strip-filter")
+                    disabled=move || workspace.link.get() == Link::Loading
+                    bind:value=filter
+                />
+                <AddLaneLink />
+            </div>
+            <div class="strip-lanes">
+                <For each=repos key=String::clone children=move |repo| view! { <Group repo groups /> } />
+                {nothing}
+            </div>
+        </aside>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn AddLaneLink() -> impl IntoView {
+    let path = use_location().pathname;
+    view! { <a class="button primary" href=move || format!("{}?add", path.read())>{move_tr!("add-lane")}</a> }
+}
+
+/// Every word of the folded filter is somewhere in the lane's title, branch, repository or tool.
+fn matches(lane: &Lane, filter: &str) -> bool {
+    let fields =
+        [&lane.title, lane.branch.as_deref().unwrap_or_default(), directory_name(&lane.repo), lane.tool.as_str()];
+    filter.split_whitespace().all(|word| fields.iter().any(|field| fold(field).contains(word)))
+}
+
+#[component]
+fn Group(repo: String, groups: Memo<Vec<(String, Vec<LaneId>)>>) -> impl IntoView {
+    let (workspace, full_path) = (workspace(), repo.clone());
+    let repo = StoredValue::new(repo);
+    let ids = Memo::new(move |_| {
+        groups
+            .read()
+            .iter()
+            .find(|(other, _)| repo.read_value() == *other)
+            .map(|(_, ids)| ids.clone())
+            .unwrap_or_default()
+    });
+    let name = move || {
+        let repo = repo.read_value();
+        let namesakes =
+            groups.read().iter().filter(|(other, _)| directory_name(other) == directory_name(&repo)).count();
+        if namesakes > 1 { workspace.short_path(&repo) } else { directory_name(&repo).into() }
+    };
+    let card = move |id| workspace.follow(id).map(|lane| view! { <LaneStripCard lane /> });
+    view! {
+        <section class="group">
+            <h2>
+                <span title=full_path>{name}</span>
+                <span>{move || ids.read().len()}</span>
+            </h2>
+            <ul>
+                <For each=move || ids.get() key=|id| *id children=card />
+            </ul>
+        </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
+    let (id, tool) = lane.with_untracked(|lane| (lane.id, lane.tool));
+    let (path, href) = (use_location().pathname, format!("/lanes/{id}"));
+    let own = href.clone();
+    let is_current =
+        move || path.read().strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    view! {
+        <li>
+            <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
+                <StatusMark status=Signal::derive(move || lane.read().status_word()) />
+                <span class="title">{move || lane.read().title.clone()}</span>
+                <ToolBadge tool />
+                <span class="detail">{move || detail(&lane.read())}</span>
+            </a>
+        </li>
+    }
+    .into_any()
+}
+
+fn detail(lane: &Lane) -> String {
+    let run = lane.last_run.as_ref();
+    let status = match run {
+        Some(run) if lane.status == LaneStatus::Failed => words::run_outcome(run.status, run.exit_code),
+        _ => tr!("lane-status", { "status" => lane.status_word() }),
+    };
+    let changed_at = run.and_then(|run| if lane.is_live() { Some(run.started_at) } else { run.ended_at });
+    words::dotted([Some(status), lane.stage.as_deref().map(words::stage_name), changed_at.map(words::since)])
+}

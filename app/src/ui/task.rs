@@ -1,0 +1,79 @@
+//! Calling the server from a view: actions that the user starts, and lookups that follow what they type.
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::calls::Answer;
+use super::notices::notices;
+use crate::model::Problem;
+
+/// An action that runs once at a time.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub busy: RwSignal<bool>,
+    /// The last failure, for a form to show at the field that caused it.
+    pub problem: RwSignal<Option<Problem>>,
+}
+
+impl Task {
+    pub fn for_form() -> Self {
+        Self { busy: RwSignal::new(false), problem: RwSignal::new(None) }
+    }
+
+    /// For a button with no form around it: a failure becomes a notice.
+    pub fn for_button() -> Self {
+        Self { busy: RwSignal::new(false), problem: notices().problem }
+    }
+
+    pub fn run(self, work: impl Future<Output = Answer<()>> + 'static) {
+        self.run_boxed(work.boxed_local());
+    }
+
+    fn run_boxed(self, work: LocalBoxFuture<'static, Answer<()>>) {
+        if self.busy.get_untracked() {
+            return;
+        }
+        self.busy.set(true);
+        self.problem.set(None);
+        spawn_local(async move {
+            // The view may be gone by the time that the server answers.
+            if let Err(problem) = work.await {
+                self.problem.try_set(Some(problem));
+            }
+            self.busy.try_set(false);
+        });
+    }
+
+    /// The failure, if it has one of these codes.
+    pub fn at(self, codes: &'static [&'static str]) -> Signal<Option<Problem>> {
+        Signal::derive(move || self.problem.get().filter(|problem| codes.contains(&problem.code.as_str())))
+    }
+
+    /// The failure, if it has none of these codes.
+    pub fn except(self, codes: &'static [&'static [&'static str]]) -> Signal<Option<Problem>> {
+        Signal::derive(move || self.problem.get().filter(|problem| !codes.concat().contains(&problem.code.as_str())))
+    }
+}
+
+/// The answer to the newest of the questions that `ask` makes as its signals change. Asked only in the browser.
+pub fn latest<T, F>(ask: impl Fn() -> F + 'static) -> ReadSignal<Option<Answer<T>>>
+where
+    T: Send + Sync + 'static,
+    F: Future<Output = Answer<T>> + 'static,
+{
+    let (answer, set_answer) = signal(None);
+    let asked = StoredValue::new(0_u32);
+    Effect::new(move || {
+        let (question, number) = (ask(), asked.get_value() + 1);
+        asked.set_value(number);
+        spawn_local(async move {
+            let reply = question.await;
+            if asked.try_get_value() == Some(number) {
+                set_answer.set(Some(reply));
+            }
+        });
+    });
+    answer
+}

@@ -1,0 +1,53 @@
+//! What opens over the page: modal dialogs and menus.
+
+use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::html;
+use leptos::prelude::*;
+use send_wrapper::SendWrapper;
+
+/// A form in a modal. The browser traps the focus and closes it on Esc.
+#[component]
+pub fn Dialog(title: Signal<String>, close: Callback<()>, submit: Callback<()>, children: Children) -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    Effect::new(move || {
+        let Some(dialog) = dialog.get() else { return };
+        let _ = dialog.show_modal();
+        // The browser gives the focus back when a dialog is closed, but not when it is only removed.
+        let dialog = SendWrapper::new(dialog);
+        on_cleanup(move || dialog.close());
+    });
+    let on_submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        submit.run(());
+    };
+    view! {
+        <dialog node_ref=dialog aria-labelledby="dialog-title" on:cancel=move |_: leptos::ev::Event| close.run(())>
+            <form novalidate on:submit=on_submit>
+                <h2 id="dialog-title">{title}</h2>
+                {children()}
+            </form>
+        </dialog>
+    }
+    .into_any()
+}
+
+#[component]
+pub fn Menu(label: Signal<String>, children: Children) -> impl IntoView {
+    let (menu, summary) = (NodeRef::<html::Details>::new(), NodeRef::<html::Summary>::new());
+    let close = move || {
+        menu.get_untracked().inspect(|menu| menu.set_open(false));
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if event.key() == "Escape" {
+            close();
+            summary.get_untracked().inspect(|summary| drop(summary.focus()));
+        }
+    };
+    view! {
+        <details class="menu" node_ref=menu on:keydown=on_key>
+            <summary class="button" node_ref=summary aria-label=label title=label>"⋯"</summary>
+            <div class="menu-items" on:click=move |_| close()>{children()}</div>
+        </details>
+    }
+    .into_any()
+}

@@ -1,0 +1,27 @@
+//! Status marks, tool badges and times.
+
+use leptos::prelude::*;
+
+use crate::model::{Time, Tool};
+use crate::ui::{bridge, words};
+
+/// A shape for each status. The words always stand beside it.
+#[component]
+pub fn StatusMark(#[prop(into)] status: Signal<&'static str>) -> impl IntoView {
+    view! { <span class="mark" data-status=status aria-hidden="true"></span> }
+}
+
+/// Claude is the default, so its lanes carry no badge. Runs are badged `always`.
+#[component]
+pub fn ToolBadge(tool: Tool, #[prop(optional)] always: bool) -> impl IntoView {
+    (always || tool == Tool::Codex)
+        .then(|| view! { <span class="badge" data-tool=tool.as_str()>{tool.product_name()}</span> })
+}
+
+/// Filled in by the browser, which knows the reader's time zone.
+#[component]
+pub fn LocalTime(time: Time) -> impl IntoView {
+    let text = RwSignal::new(String::new());
+    Effect::new(move || text.set(bridge::format_time(time.0 as f64, words::language().as_str())));
+    view! { <time datetime=time.to_string()>{text}</time> }.into_any()
+}

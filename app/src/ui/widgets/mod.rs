@@ -1,0 +1,13 @@
+//! Small parts that know nothing of the page they are on.
+
+mod combo;
+mod dialog;
+mod fields;
+mod loaded;
+mod marks;
+
+pub use self::combo::Combo;
+pub use self::dialog::{Dialog, Menu};
+pub use self::fields::*;
+pub use self::loaded::loaded;
+pub use self::marks::{LocalTime, StatusMark, ToolBadge};

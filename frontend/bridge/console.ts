@@ -1,0 +1,125 @@
+// xterm.js on a pane's socket.
+
+import { FitAddon } from "@xterm/addon-fit";
+import { Unicode11Addon } from "@xterm/addon-unicode11";
+import { WebLinksAddon } from "@xterm/addon-web-links";
+import { type ITheme, Terminal } from "@xterm/xterm";
+import { copyText } from "./clipboard.ts";
+import { handleKeys, keyBarBytes, withControl } from "./keys.ts";
+import { openLink } from "./links.ts";
+import { handlePointer } from "./pointer.ts";
+import { Socket, type SocketState } from "./socket.ts";
+
+/** Dark in both themes: the CLIs choose their colours once, from those in tmux.conf. */
+const THEME: ITheme = {
+  background: "#0a0c0f",
+  foreground: "#d5d9e0",
+  cursor: "#d5d9e0",
+  selectionBackground: "#7aa2ff55",
+  black: "#272c36",
+  red: "#f2777a",
+  green: "#56c990",
+  yellow: "#f2b544",
+  blue: "#7aa2ff",
+  magenta: "#c49bf5",
+  cyan: "#62cfd6",
+  white: "#d5d9e0",
+  brightBlack: "#7d8696",
+  brightRed: "#ff9a9c",
+  brightGreen: "#7fe0b0",
+  brightYellow: "#ffd079",
+  brightBlue: "#a3bfff",
+  brightMagenta: "#dbbcff",
+  brightCyan: "#8fe5ea",
+  brightWhite: "#ffffff",
+};
+
+/** What the page is told: the socket's state, or that the key bar's Ctrl was spent. */
+export type ConsoleEvent = SocketState | "control-used";
+
+const encoder = new TextEncoder();
+
+export class Console {
+  readonly #terminal: Terminal;
+  readonly #socket: Socket;
+  readonly #observer: ResizeObserver;
+  #control = false;
+
+  constructor(element: HTMLElement, path: string, label: string, tell: (event: ConsoleEvent) => void) {
+    Terminal.strings.promptLabel = label;
+    const { fontFamily, fontSize } = getComputedStyle(element);
+    const terminal = new Terminal({
+      allowProposedApi: true,
+      fontFamily,
+      fontSize: Number.parseFloat(fontSize),
+      linkHandler: { activate: openLink },
+      // tmux holds the scrollback.
+      scrollback: 0,
+      theme: THEME,
+    });
+    const fit = new FitAddon();
+    for (const addon of [fit, new Unicode11Addon(), new WebLinksAddon(openLink)]) terminal.loadAddon(addon);
+    terminal.unicode.activeVersion = "11";
+    terminal.open(element);
+
+    const isShown = (): boolean => element.clientWidth > 0 && element.clientHeight > 0;
+    const refit = (): void => (isShown() ? fit.fit() : undefined);
+    const size = (): { cols: number; rows: number } =>
+      isShown() ? { cols: terminal.cols, rows: terminal.rows } : { cols: 0, rows: 0 };
+    const sendSize = (): void => this.#socket.send(JSON.stringify({ type: "resize", ...size() }));
+    refit();
+
+    let asked = size();
+    const address = (): string => {
+      asked = size();
+      return `${path}?cols=${asked.cols}&rows=${asked.rows}`;
+    };
+    const show = (data: string | ArrayBuffer): void => terminal.write(new Uint8Array(data as ArrayBuffer));
+    this.#socket = new Socket(address, show, (state) => {
+      if (state === "open") {
+        // The last connection may have been cut in the middle of an escape sequence: cancel it, then reset.
+        terminal.write("\x18\x1bc");
+        if (asked.cols !== size().cols || asked.rows !== size().rows) sendSize();
+      }
+      tell(state);
+    });
+
+    const send = (text: string): void => this.#socket.send(encoder.encode(text));
+    terminal.onData((text) => {
+      const held = this.#control && text.length === 1;
+      send(held ? withControl(text) : text);
+      if (held) tell("control-used");
+    });
+    terminal.onResize(sendSize);
+    handleKeys(terminal, element, () => document.querySelector<HTMLElement>(".tabs [aria-current]")?.focus());
+    handlePointer(terminal, element, send);
+    this.#observer = new ResizeObserver(refit);
+    this.#observer.observe(element);
+    this.#terminal = terminal;
+    // Not on a phone, where the keyboard would cover the screen, nor away from a field that is being typed in.
+    const isTyping = document.activeElement?.matches("input, textarea, select");
+    if (matchMedia("(pointer: fine)").matches && !isTyping) terminal.focus();
+  }
+
+  press(key: string): void {
+    this.#terminal.input(keyBarBytes(this.#terminal, key));
+  }
+
+  /** Holds Ctrl for the next letter, on a keyboard that has no such key. */
+  holdControl(held: boolean): void {
+    this.#control = held;
+  }
+
+  /** Copies the selection or, since touch can't make one, the screen. */
+  copy(): boolean {
+    const { buffer, rows } = this.#terminal;
+    const lines = Array.from({ length: rows }, (_, row) => buffer.active.getLine(row)?.translateToString().trimEnd());
+    return copyText(this.#terminal.getSelection() || lines.join("\n").trimEnd());
+  }
+
+  dispose(): void {
+    this.#observer.disconnect();
+    this.#socket.close();
+    this.#terminal.dispose();
+  }
+}

@@ -1,0 +1,24 @@
+// The page's script: it offers the bridge to the WASM, then hydrates.
+
+import init, { hydrate } from "agenthub-wasm/app.js";
+import wasmUrl from "agenthub-wasm/app_bg.wasm";
+import { copyText } from "./clipboard.ts";
+import { Console } from "./console.ts";
+import { storedKey } from "./key.ts";
+import { Socket } from "./socket.ts";
+
+/** A moment, as the page's language writes it, in the browser's time zone. */
+function formatTime(milliseconds: number, language: string): string {
+  return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+}
+
+function setCookie(name: string, value: string): void {
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
+  document.cookie = `${name}=${value}; path=/; max-age=34560000; samesite=lax`;
+}
+
+// Declared on the Rust side in app/src/ui/bridge.rs.
+Object.assign(globalThis, { agenthub: { Console, Socket, copyText, formatTime, setCookie, storedKey } });
+
+await init({ module_or_path: wasmUrl });
+hydrate();

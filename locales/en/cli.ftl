@@ -1,0 +1,23 @@
+cli-serving = AgentHub is running. Agents keep going when it stops.
+cli-link = Open this link to sign in. It works once, for { $minutes } minutes; “agenthub open” makes another.
+cli-signed-out =
+    { $count ->
+        [one] Signed out 1 browser.
+       *[other] Signed out { $count } browsers.
+    }
+cli-added = Lane { $id }, “{ $title }”, is in { $path }
+cli-started = Started { $tool } in lane { $id }. Watch it with “agenthub attach { $id }”.
+cli-adopted = { $tool } is already running in lane { $id }.
+cli-stopped = Lane { $id } is stopped.
+cli-staged = Lane { $id } is in stage { $stage }.
+cli-removed = Removed lane { $id }. No files were touched.
+cli-trashed = Removed lane { $id }. Its worktree is in { $path }; “agenthub trash restore { $id }” brings it back.
+cli-restored = Lane { $id } is back in { $path }
+cli-emptied =
+    { $count ->
+        [one] Deleted 1 worktree.
+       *[other] Deleted { $count } worktrees.
+    }
+cli-no-lanes = There are no lanes yet. Add one with “agenthub add”.
+# The headings of “agenthub ls”, separated by |.
+cli-lane-columns = ID|TITLE|TOOL|STATUS|STAGE|BRANCH|DIRECTORY

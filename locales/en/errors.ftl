@@ -1,0 +1,75 @@
+## Requests and access
+
+error-request = The request is malformed: { $detail }
+error-too-large = The request is too large. The limit is { $limit } bytes.
+error-unauthorized = You aren't signed in. Run “agenthub open” for a sign-in link, or send the token as “Authorization: Bearer”.
+error-scope = An agent's credential can only report on its own lane.
+error-host = The host “{ $host }” isn't allowed. Add its address to “origins” in config.toml and restart the server.
+error-origin = Requests from “{ $origin }” aren't allowed.
+error-no-route = There is nothing at this address.
+error-method = This address doesn't take that method.
+error-no-lane = There is no lane { $id }.
+error-no-run = There is no run { $id }.
+error-not-in-trash = Lane { $id } isn't in the trash.
+
+## Lanes
+
+error-path =
+    { $fault ->
+        [empty] Enter a directory.
+        [relative] “{ $path }” isn't a full path. Start it with / or ~.
+        [file] “{ $path }” is a file, not a directory.
+        [denied] You don't have permission to open “{ $path }”.
+        [malformed] “{ $path }” isn't a usable path: it is too long, loops, or has control characters.
+        [trash] “{ $path }” is in the trash. Restore its lane instead.
+       *[missing] “{ $path }” doesn't exist.
+    }
+error-not-a-repo = “{ $path }” isn't a git repository that can be used. git says: { $detail }
+error-no-commits = “{ $path }” has no commits yet. Make the first one, then add the worktree.
+error-branch = “{ $branch }” isn't a valid branch name. Use at most 200 bytes, with no spaces, no “..”, none of ~ ^ : ? * [ \ and no leading “-”.
+error-branch-taken = The branch “{ $branch }” can't be made, because “{ $existing }” exists.
+error-base = The repository has no branch, tag or commit “{ $base }”.
+error-title = A title can have at most { $limit } characters.
+error-tool = “{ $value }” isn't a tool. Choose from: { $choices }.
+error-pipeline = “{ $value }” isn't a pipeline. Choose from: { $choices }.
+error-stage = “{ $value }” isn't a stage of this lane's pipeline. Choose from: { $choices }.
+error-tool-mismatch = This directory already has the { $tool } lane “{ $title }”, and a lane's tool can't be changed. Add a worktree lane for the other tool.
+error-unsaved = This worktree has unsaved work: { $work }. Commit it, or force the removal to move it to the trash.
+error-holds-lane = The lane “{ $title }” is inside this worktree. Remove that lane first.
+error-branch-in-use = The branch “{ $branch }” can't be deleted, because it is checked out in { $path }.
+error-restore-blocked = The lane can't be restored, because something else is at { $path }. Move that away first.
+
+## Runs
+
+error-model = “{ $value }” isn't a model name. It must start with a letter or digit, and have no spaces or accents.
+error-effort = “{ $value }” isn't an effort level. Choose from: { $choices }.
+error-permission = “{ $value }” isn't a permission mode. Choose from: { $choices }.
+error-sandbox = “{ $value }” isn't a sandbox. Choose from: { $choices }.
+error-approval = “{ $value }” isn't an approval policy. Choose from: { $choices }.
+error-session = “{ $value }” isn't a session id. It must start with a letter or digit, and have only those, “-”, “_” and “.”.
+error-no-session = This lane has no session to resume yet.
+error-prompt-long = The prompt has { $bytes } bytes, and the limit is { $limit }. Put the rest in a file and name it in the prompt.
+error-prompt-nul = The prompt has a NUL character, which can't be passed to a program.
+error-no-binary = { $tool } wasn't found (looked for “{ $binary }”). Install it with “{ $install }”, or set its path in config.toml.
+error-running = The agent is already running, so the prompt wasn't sent. Type it in the console, or stop the agent first.
+error-not-running = This lane's agent isn't running.
+
+## The machine
+
+error-config = { $path }, line { $line }: { $detail }
+error-config-argument = config.toml passes “{ $argument }” to { $tool }, which AgentHub never does. Remove it.
+error-home-in-use = Another AgentHub server is already using { $path }. Run “agenthub open” to reach it.
+error-home-long = The path { $path } is too long to hold sockets. Set AGENTHUB_HOME to a shorter one.
+error-no-home = There is no home directory. Set HOME.
+error-listen = Can't listen on { $address }: { $detail }. Choose another address with --bind.
+error-no-server = No AgentHub server is running. Start one with “agenthub serve”.
+error-no-lane-matches = No lane matches “{ $name }”. “agenthub ls” lists them.
+error-ambiguous-lane = “{ $name }” matches several lanes. Use one of their ids: { $choices }.
+error-no-program = { $program } wasn't found. Install it with your package manager, and make sure that it is on the server's PATH.
+error-old-program = { $found } is too old: AgentHub needs { $program } { $oldest } or later.
+error-no-version = { $path } was found, but didn't print its version. Run it in a terminal to see why.
+error-program = { $program } failed: { $detail }
+error-file = Can't use { $path }: { $detail }
+error-database = The database failed: { $detail }
+error-internal = Something went wrong: { $detail }
+error-unreachable = The server can't be reached. Check that it is running, then try again.

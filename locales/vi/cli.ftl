@@ -1,0 +1,14 @@
+cli-serving = AgentHub đang chạy. Các agent vẫn chạy tiếp khi server dừng.
+cli-link = Mở link này để đăng nhập. Link dùng được một lần, trong { $minutes } phút; chạy “agenthub open” để lấy link khác.
+cli-signed-out = Đã đăng xuất { $count } trình duyệt.
+cli-added = Lane { $id }, “{ $title }”, nằm ở { $path }
+cli-started = Đã chạy { $tool } trong lane { $id }. Theo dõi bằng “agenthub attach { $id }”.
+cli-adopted = { $tool } đang chạy sẵn trong lane { $id }.
+cli-stopped = Lane { $id } đã dừng.
+cli-staged = Lane { $id } đang ở bước { $stage }.
+cli-removed = Đã gỡ lane { $id }. Không file nào bị thay đổi.
+cli-trashed = Đã gỡ lane { $id }. Worktree nằm ở { $path }; khôi phục bằng “agenthub trash restore { $id }”.
+cli-restored = Lane { $id } đã trở lại { $path }
+cli-emptied = Đã xóa { $count } worktree.
+cli-no-lanes = Chưa có lane nào. Hãy thêm bằng “agenthub add”.
+cli-lane-columns = ID|TIÊU ĐỀ|CÔNG CỤ|TRẠNG THÁI|BƯỚC|NHÁNH|THƯ MỤC

@@ -1,0 +1,75 @@
+## Yêu cầu và quyền truy cập
+
+error-request = Yêu cầu sai định dạng: { $detail }
+error-too-large = Yêu cầu quá lớn. Giới hạn là { $limit } byte.
+error-unauthorized = Bạn chưa đăng nhập. Chạy “agenthub open” để lấy link đăng nhập, hoặc gửi token qua “Authorization: Bearer”.
+error-scope = Khóa của agent chỉ dùng để báo cáo về chính lane của nó.
+error-host = Host “{ $host }” không được phép. Hãy thêm địa chỉ này vào “origins” trong config.toml rồi khởi động lại server.
+error-origin = Không nhận yêu cầu từ “{ $origin }”.
+error-no-route = Không có gì ở địa chỉ này.
+error-method = Địa chỉ này không nhận method đó.
+error-no-lane = Không có lane { $id }.
+error-no-run = Không có lượt chạy { $id }.
+error-not-in-trash = Lane { $id } không có trong thùng rác.
+
+## Lane
+
+error-path =
+    { $fault ->
+        [empty] Hãy nhập một thư mục.
+        [relative] “{ $path }” không phải đường dẫn đầy đủ. Hãy bắt đầu bằng / hoặc ~.
+        [file] “{ $path }” là file, không phải thư mục.
+        [denied] Bạn không có quyền mở “{ $path }”.
+        [malformed] Không dùng được đường dẫn “{ $path }”: quá dài, bị lặp vòng hoặc có ký tự điều khiển.
+        [trash] “{ $path }” đang ở trong thùng rác. Hãy khôi phục lane đó.
+       *[missing] “{ $path }” không tồn tại.
+    }
+error-not-a-repo = “{ $path }” không phải repo git dùng được. git báo: { $detail }
+error-no-commits = “{ $path }” chưa có commit nào. Hãy tạo commit đầu tiên rồi thêm worktree.
+error-branch = “{ $branch }” không phải tên nhánh hợp lệ. Tên dài tối đa 200 byte, không có dấu cách, “..”, các ký tự ~ ^ : ? * [ \ và không bắt đầu bằng “-”.
+error-branch-taken = Không tạo được nhánh “{ $branch }” vì đã có “{ $existing }”.
+error-base = Repo không có nhánh, tag hay commit “{ $base }”.
+error-title = Tiêu đề dài tối đa { $limit } ký tự.
+error-tool = Không có công cụ “{ $value }”. Hãy chọn: { $choices }.
+error-pipeline = Không có pipeline “{ $value }”. Hãy chọn: { $choices }.
+error-stage = Pipeline của lane này không có bước “{ $value }”. Hãy chọn: { $choices }.
+error-tool-mismatch = Thư mục này đã có lane { $tool } “{ $title }”, và không thể đổi công cụ của lane. Hãy thêm lane worktree cho công cụ kia.
+error-unsaved = Worktree này còn thay đổi chưa lưu: { $work }. Hãy commit, hoặc buộc gỡ để chuyển vào thùng rác.
+error-holds-lane = Lane “{ $title }” nằm trong worktree này. Hãy gỡ lane đó trước.
+error-branch-in-use = Không xóa được nhánh “{ $branch }” vì đang được checkout ở { $path }.
+error-restore-blocked = Không khôi phục được lane vì đã có thứ khác ở { $path }. Hãy chuyển nó đi trước.
+
+## Lượt chạy
+
+error-model = “{ $value }” không phải tên model. Tên phải bắt đầu bằng chữ hoặc số, không có dấu cách hay chữ có dấu.
+error-effort = Không có mức suy luận “{ $value }”. Hãy chọn: { $choices }.
+error-permission = Không có chế độ cấp quyền “{ $value }”. Hãy chọn: { $choices }.
+error-sandbox = Không có sandbox “{ $value }”. Hãy chọn: { $choices }.
+error-approval = Không có cách phê duyệt “{ $value }”. Hãy chọn: { $choices }.
+error-session = “{ $value }” không phải id phiên. Id phải bắt đầu bằng chữ hoặc số, và chỉ gồm chữ, số, “-”, “_”, “.”.
+error-no-session = Lane này chưa có phiên nào để tiếp tục.
+error-prompt-long = Prompt dài { $bytes } byte, vượt giới hạn { $limit }. Hãy để phần còn lại trong một file và nhắc tới file đó trong prompt.
+error-prompt-nul = Prompt có ký tự NUL nên không truyền cho chương trình được.
+error-no-binary = Không tìm thấy { $tool } (đã tìm “{ $binary }”). Hãy cài bằng “{ $install }” hoặc đặt đường dẫn trong config.toml.
+error-running = Agent đang chạy nên prompt chưa được gửi. Hãy gõ vào console, hoặc dừng agent trước.
+error-not-running = Agent của lane này không chạy.
+
+## Máy
+
+error-config = { $path }, dòng { $line }: { $detail }
+error-config-argument = config.toml truyền “{ $argument }” cho { $tool }, điều mà AgentHub không cho phép. Hãy bỏ tham số này.
+error-home-in-use = Một server AgentHub khác đang dùng { $path }. Chạy “agenthub open” để mở nó.
+error-home-long = Đường dẫn { $path } quá dài để chứa socket. Hãy đặt AGENTHUB_HOME ngắn hơn.
+error-no-home = Không có thư mục home. Hãy đặt biến HOME.
+error-listen = Không mở được cổng { $address }: { $detail }. Hãy chọn địa chỉ khác bằng --bind.
+error-no-server = Chưa có server AgentHub nào chạy. Hãy khởi động bằng “agenthub serve”.
+error-no-lane-matches = Không có lane nào khớp với “{ $name }”. Xem danh sách bằng “agenthub ls”.
+error-ambiguous-lane = Có nhiều lane khớp với “{ $name }”. Hãy dùng một trong các id: { $choices }.
+error-no-program = Không tìm thấy { $program }. Hãy cài bằng trình quản lý gói và kiểm tra PATH của server.
+error-old-program = { $found } đã quá cũ: AgentHub cần { $program } { $oldest } trở lên.
+error-no-version = Đã tìm thấy { $path } nhưng không đọc được phiên bản. Hãy chạy thử trong terminal để xem lý do.
+error-program = { $program } báo lỗi: { $detail }
+error-file = Không dùng được { $path }: { $detail }
+error-database = Cơ sở dữ liệu báo lỗi: { $detail }
+error-internal = Đã xảy ra lỗi: { $detail }
+error-unreachable = Không kết nối được tới server. Hãy kiểm tra server còn chạy rồi thử lại.

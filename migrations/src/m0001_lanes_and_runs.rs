@@ -1,0 +1,71 @@
+//! Lanes, their runs, and signed-in browsers. Times are milliseconds since 1970.
+
+use sea_orm_migration::prelude::*;
+
+#[derive(DeriveMigrationName)]
+pub struct Migration;
+
+const SCHEMA: &str = "
+CREATE TABLE lanes (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    state         TEXT NOT NULL,
+    kind          TEXT NOT NULL,
+    tool          TEXT NOT NULL,
+    title         TEXT NOT NULL,
+    slug          TEXT NOT NULL,
+    cwd           TEXT NOT NULL,
+    repo          TEXT NOT NULL,
+    git_dir       TEXT,
+    branch        TEXT,
+    base_branch   TEXT,
+    base_commit   TEXT,
+    pipeline      TEXT NOT NULL,
+    stage         TEXT,
+    stage_since   INTEGER,
+    stage_millis  TEXT NOT NULL DEFAULT '{}',
+    session_id    TEXT,
+    created_at    INTEGER NOT NULL,
+    removed_at    INTEGER
+);
+CREATE UNIQUE INDEX one_lane_per_directory ON lanes (cwd) WHERE state = 'active';
+
+CREATE TABLE runs (
+    id               INTEGER PRIMARY KEY AUTOINCREMENT,
+    lane_id          INTEGER NOT NULL REFERENCES lanes (id),
+    tool             TEXT NOT NULL,
+    status           TEXT NOT NULL,
+    exit_code        INTEGER,
+    session_id       TEXT,
+    resumed          BOOLEAN NOT NULL,
+    model            TEXT,
+    effort           TEXT,
+    permission_mode  TEXT,
+    sandbox          TEXT,
+    approval         TEXT,
+    credential_hash  TEXT NOT NULL,
+    started_at       INTEGER NOT NULL,
+    ended_at         INTEGER,
+    prompt           TEXT,
+    last_screen      TEXT
+);
+CREATE INDEX runs_by_lane ON runs (lane_id, id);
+CREATE INDEX runs_by_status ON runs (status);
+CREATE UNIQUE INDEX one_live_run_per_lane ON runs (lane_id) WHERE status = 'running';
+
+CREATE TABLE browsers (
+    id_hash     TEXT PRIMARY KEY NOT NULL,
+    key_hash    TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
+);
+";
+
+#[async_trait::async_trait]
+impl MigrationTrait for Migration {
+    fn use_transaction(&self) -> Option<bool> {
+        Some(true)
+    }
+
+    async fn up(&self, manager: &SchemaManager) -> Result<(), DbErr> {
+        manager.get_connection().execute_unprepared(SCHEMA).await.map(drop)
+    }
+}

@@ -1,0 +1,108 @@
+//! The command line. All but `serve`, `doctor` and a pane's own helpers are clients of the running server.
+
+mod add;
+mod attach;
+mod client;
+mod doctor;
+mod lane;
+mod ls;
+mod open;
+mod output;
+mod rm;
+mod serve;
+mod stage;
+mod start;
+mod stop;
+mod trash;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use agenthub_app::hub::launcher::{self, PaneDir};
+use agenthub_app::model::Error;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::output::{Failure, Format};
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+/// Run Claude Code and Codex in lanes, from the browser. With no command, serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server, and print a sign-in link
+    Serve(serve::Serve),
+    /// Sign a browser in and open the Workspace
+    Open(open::Open),
+    /// Sign every browser out
+    SignOut(Format),
+    /// Add a lane
+    Add(add::Add),
+    /// List the lanes
+    Ls(Format),
+    /// Start a lane's agent
+    Start(start::Start),
+    /// Stop a lane's agent and all that it started
+    Stop(stop::Stop),
+    /// Show a lane's agent in this terminal; Ctrl-\ leaves it running
+    Attach(lane::LaneName),
+    /// Move this directory's lane to a stage
+    Stage(stage::Stage),
+    /// Remove a lane; its worktree goes to the trash
+    Rm(rm::Remove),
+    /// List, restore or delete removed worktrees
+    Trash(trash::Trash),
+    /// Check tmux, git, the agent CLIs and config.toml
+    Doctor(Format),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    Launch { spec: PathBuf },
+    #[command(hide = true)]
+    Hook { pane: PathBuf },
+    #[command(hide = true)]
+    Tap { pane: PathBuf },
+}
+
+impl Cli {
+    pub fn run(self) -> Outcome<ExitCode> {
+        match self.command.unwrap_or(Command::Serve(self.serve)) {
+            Command::Serve(serve) => serve.run()?,
+            Command::Open(open) => open.run()?,
+            Command::SignOut(format) => open::sign_out(format)?,
+            Command::Add(add) => add.run()?,
+            Command::Ls(format) => ls::run(format)?,
+            Command::Start(start) => start.run()?,
+            Command::Stop(stop) => stop.run()?,
+            Command::Attach(lane) => attach::run(&lane)?,
+            Command::Stage(stage) => stage.run()?,
+            Command::Rm(remove) => remove.run()?,
+            Command::Trash(trash) => trash.run()?,
+            Command::Doctor(format) => return doctor::run(format),
+            Command::Completions { shell } => print_completions(shell),
+            Command::Launch { spec } => launcher::supervise(&spec)?,
+            Command::Hook { pane } => launcher::hook(&PaneDir::new(pane)),
+            Command::Tap { pane } => launcher::tap(&PaneDir::new(pane)),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "agenthub", &mut script);
+    output::line(String::from_utf8_lossy(&script));
+}
+
+/// Runs a short command's async part on this thread.
+fn block_on<T>(work: impl Future<Output = T>) -> Outcome<T> {
+    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?.block_on(work))
+}

@@ -1,0 +1,66 @@
+//! The REST routes. The OpenAPI description is generated from this same list.
+
+pub mod access;
+pub mod lanes;
+pub mod runs;
+pub mod trash;
+
+use axum::routing::get;
+use axum::{Json, Router};
+use utoipa::OpenApi;
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Server;
+pub use super::failure::ErrorReply;
+use super::sockets::{console, events};
+
+#[derive(OpenApi)]
+#[openapi(info(title = "AgentHub"), components(schemas(ErrorReply)), security(("token" = [])))]
+struct Description;
+
+pub fn routes() -> Router<Server> {
+    let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
+        .routes(routes!(access::health))
+        .routes(routes!(access::sign_in_link))
+        .routes(routes!(access::sign_out_browsers))
+        .routes(routes!(events::events))
+        .routes(routes!(lanes::pipelines))
+        .routes(routes!(lanes::list))
+        .routes(routes!(lanes::ensure))
+        .routes(routes!(lanes::worktree))
+        .routes(routes!(lanes::show, lanes::edit, lanes::remove))
+        .routes(routes!(lanes::removal))
+        .routes(routes!(lanes::stage))
+        .routes(routes!(runs::start))
+        .routes(routes!(runs::stop))
+        .routes(routes!(runs::interrupt))
+        .routes(routes!(console::console))
+        .routes(routes!(console::shell))
+        .routes(routes!(runs::live, runs::start_in_lane))
+        .routes(routes!(runs::history))
+        .routes(routes!(runs::binary))
+        .routes(routes!(runs::models))
+        .routes(routes!(runs::show_run))
+        .routes(routes!(trash::list_trash, trash::empty))
+        .routes(routes!(trash::delete))
+        .routes(routes!(trash::restore))
+        .split_for_parts();
+    describe_shared_parts(&mut description);
+    router.route("/api/openapi.json", get(async move || Json(description)))
+}
+
+/// The credential and the error reply, which are the same for every route.
+fn describe_shared_parts(description: &mut utoipa::openapi::OpenApi) {
+    let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    description.components.get_or_insert_default().add_security_scheme("token", token);
+    let body = Content::new(Some(Ref::from_schema_name("ErrorReply")));
+    let error = ResponseBuilder::new().description("An error").content("application/json", body).build();
+    for path in description.paths.paths.values_mut() {
+        for operation in [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten() {
+            operation.responses.responses.insert("default".into(), error.clone().into());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The embedded web app. Each file's name holds a hash of its content, so browsers may keep it for good.
+
+use agenthub_app::model::Error;
+use axum::extract::Path;
+use axum::http::HeaderMap;
+use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, VARY};
+use axum::response::{AppendHeaders, IntoResponse};
+
+use super::extract::header;
+use super::failure::Failure;
+
+pub struct Asset {
+    pub url: &'static str,
+    content_type: &'static str,
+    plain: &'static [u8],
+    brotli: &'static [u8],
+    gzip: &'static [u8],
+}
+
+// Written by `frontend/bundle.js`: a static for each file, such as `MAIN_JS`, and `ALL`.
+include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<impl IntoResponse, Failure> {
+    let asset = ALL.iter().find(|asset| asset.url.strip_prefix("/assets/") == Some(&name)).ok_or(Error::NoSuchRoute)?;
+    let accepted = header(&headers, ACCEPT_ENCODING).unwrap_or_default();
+    let mut encoded = [("br", asset.brotli), ("gzip", asset.gzip)].into_iter();
+    let (encoding, body) = encoded.find(|(name, _)| accepted.split(',').any(|offer| offer.trim() == *name)).unzip();
+    Ok((
+        [
+            (CONTENT_TYPE, asset.content_type),
+            (CACHE_CONTROL, "public, max-age=31536000, immutable"),
+            (VARY, "accept-encoding"),
+        ],
+        AppendHeaders(encoding.map(|encoding| (CONTENT_ENCODING, encoding))),
+        body.unwrap_or(asset.plain),
+    ))
+}

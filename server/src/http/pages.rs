@@ -1,0 +1,78 @@
+//! The Leptos app behind axum: rendering its pages, and running its server functions.
+
+use agenthub_app::hub::access::Caller;
+use agenthub_app::hub::{Hub, board};
+use agenthub_app::model::{Error, Language};
+use agenthub_app::ui::App;
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::HeaderValue;
+use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::response::{IntoResponse, Response};
+use leptos::nonce::use_nonce;
+use leptos::prelude::*;
+use leptos_axum::ResponseOptions;
+use leptos_meta::MetaTags;
+
+use super::failure::Failure;
+use super::{assets, extract};
+
+pub async fn render(State(hub): State<Hub>, request: Request) -> Result<Response, Failure> {
+    if !request.method().is_safe() {
+        return Err(Error::NoSuchRoute.into());
+    }
+    let language = extract::language(request.headers());
+    let boot = board::boot(&hub, language).await?;
+    let context = move || {
+        provide_context(hub.clone());
+        provide_context(boot.clone());
+    };
+    Ok(leptos_axum::render_app_async_with_context(context, move || document(language))(request).await)
+}
+
+pub async fn call(State(hub): State<Hub>, Extension(caller): Extension<Caller>, request: Request) -> Response {
+    let context = move || {
+        provide_context(hub.clone());
+        provide_context(caller.clone());
+    };
+    leptos_axum::handle_server_fns_with_context(context, request).await.into_response()
+}
+
+/// Nothing is loaded from another host, and no inline script runs but Leptos's own data. xterm.js needs inline styles.
+pub fn content_policy(nonce: Option<&str>) -> String {
+    let nonce = nonce.map(|nonce| format!(" 'nonce-{nonce}'")).unwrap_or_default();
+    format!(
+        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{nonce}; style-src 'self' 'unsafe-inline'; \
+         object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    )
+}
+
+/// What the head of every page holds.
+pub fn common_head() -> impl IntoView {
+    view! {
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
+        <link rel="icon" type="image/svg+xml" href=assets::ICON_SVG.url />
+        <link rel="stylesheet" href=assets::STYLE_CSS.url />
+    }
+}
+
+fn document(language: Language) -> impl IntoView {
+    if let Ok(policy) = HeaderValue::from_str(&content_policy(use_nonce().as_deref())) {
+        expect_context::<ResponseOptions>().insert_header(CONTENT_SECURITY_POLICY, policy);
+    }
+    view! {
+        <!DOCTYPE html>
+        <html lang=language.as_str()>
+            <head>
+                {common_head()}
+                <link rel="preload" href=assets::APP_BG_WASM.url r#as="fetch" crossorigin="anonymous" />
+                <script type="module" src=assets::MAIN_JS.url></script>
+                <MetaTags />
+            </head>
+            <body>
+                <App />
+            </body>
+        </html>
+    }
+}

@@ -1,0 +1,58 @@
+//! The WebSockets: consoles, and the events that keep pages live.
+
+pub mod console;
+pub mod events;
+
+use std::time::Duration;
+
+use agenthub_app::hub::Hub;
+use agenthub_app::hub::access::{self, Caller};
+use agenthub_app::model::Error;
+use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::{FromRef, FromRequestParts};
+use axum::http::request::Parts;
+use axum::response::Response;
+
+use super::Server;
+use super::extract::malformed;
+use super::failure::Failure;
+
+/// The largest paste.
+const MAX_MESSAGE_BYTES: usize = 4_000_000;
+/// Often enough that a proxy doesn't take a quiet socket for a dead one.
+const PING_INTERVAL: Duration = Duration::from_secs(25);
+
+/// A WebSocket that closes when its browser is signed out.
+pub struct Upgrade {
+    socket: WebSocketUpgrade,
+    hub: Hub,
+    caller: Caller,
+}
+
+impl FromRequestParts<Server> for Upgrade {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> Result<Self, Failure> {
+        let socket = WebSocketUpgrade::from_request_parts(parts, server).await.map_err(malformed)?;
+        let socket = socket.protocols(["agenthub"]).max_message_size(MAX_MESSAGE_BYTES).read_buffer_size(4096);
+        let caller = parts.extensions.get().cloned().ok_or(Error::Unauthorized)?;
+        Ok(Self { socket, hub: Hub::from_ref(server), caller })
+    }
+}
+
+impl Upgrade {
+    fn serve<F: Future + Send>(self, talk: impl FnOnce(Hub, WebSocket) -> F + Send + 'static) -> Response {
+        self.socket.on_upgrade(async move |socket| {
+            tokio::select! {
+                _ = talk(self.hub.clone(), socket) => {}
+                () = access::revoked(&self.hub, &self.caller) => {}
+            }
+        })
+    }
+}
+
+fn pings() -> tokio::time::Interval {
+    let mut pings = tokio::time::interval_at(tokio::time::Instant::now() + PING_INTERVAL, PING_INTERVAL);
+    pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    pings
+}
