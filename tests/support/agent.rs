@@ -1,0 +1,104 @@
+//! A running `stubs/agent`: what it was started with, and ways to make it act.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::app::App;
+use super::client::Lane;
+use super::repo::{read, write};
+use super::wait::{wait_for, wait_until};
+
+pub struct Agent {
+    pub pid: u32,
+    /// The launcher's.
+    pub parent: u32,
+    pub cwd: PathBuf,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// The stub's `$RECORD`.
+    pub record: PathBuf,
+    /// tmux's id of its pane.
+    pub pane: String,
+}
+
+impl App {
+    /// A lane in a new directory, without git.
+    pub fn lane(&self, tool: &str) -> Lane {
+        self.adopt(tempfile::Builder::new().prefix(tool).tempdir_in(&self.home).unwrap().keep(), tool)
+    }
+
+    /// A new lane with its agent running.
+    pub fn running(&self, tool: &str) -> (Lane, Agent) {
+        let lane = self.lane(tool);
+        let agent = self.launch(&lane, json!({}));
+        (lane, agent)
+    }
+
+    #[track_caller]
+    pub fn launch(&self, lane: &Lane, request: Value) -> Agent {
+        assert_eq!(self.post(&lane.at("/start"), request).ok()["adopted"], false);
+        self.agent(lane)
+    }
+
+    /// Waits for the agent that was just started in a lane.
+    #[track_caller]
+    pub fn agent(&self, lane: &Lane) -> Agent {
+        let announcement = self.home.join(format!("agents/lane-{}", lane.id));
+        let pid: u32 =
+            wait_for("the agent", || fs::read_to_string(&announcement).ok()?.strip_suffix('\n')?.parse().ok());
+        fs::remove_file(announcement).unwrap();
+        let record = self.home.join(format!("agents/{pid}"));
+        let file = |name| read(record.join(name));
+        let env = file("env");
+        let env = env.lines().filter_map(|line| line.split_once('='));
+        Agent {
+            pid,
+            parent: file("parent").parse().unwrap(),
+            cwd: file("cwd").trim_end().into(),
+            args: file("args").split_terminator('\0').map(String::from).collect(),
+            env: env.map(|(name, value)| (name.into(), value.into())).collect(),
+            pane: self.tmux(&["display", "-p", "-t", &format!("={}:", lane.session()), "#{pane_id}"]).ok(),
+            record,
+        }
+    }
+
+    /// Has the agent run shell commands. This goes through tmux, and so works while the server is down.
+    pub fn tell(&self, agent: &Agent, script: &str) {
+        let file = tempfile::NamedTempFile::new_in(&agent.record).unwrap().keep().unwrap().1;
+        write(&file, script);
+        self.tmux(&["send-keys", "-t", &agent.pane, &format!(". {}", file.display()), "Enter"]).ok();
+    }
+
+    /// Runs shell commands in the agent, and returns what they printed on either stream.
+    #[track_caller]
+    pub fn ask(&self, agent: &Agent, script: &str) -> String {
+        self.tell(agent, &format!("{{ {script}\n}} >$RECORD/draft 2>&1; mv $RECORD/draft $RECORD/answer"));
+        let answer = wait_for("the agent's answer", || fs::read_to_string(agent.record.join("answer")).ok());
+        fs::remove_file(agent.record.join("answer")).unwrap();
+        answer.trim_end().into()
+    }
+
+    /// Makes the agent do nothing more but note every byte that it is sent, for [`Agent::receives`].
+    pub fn record_input(&self, agent: &Agent) {
+        self.tell(agent, "stty raw -echo; exec cat >$RECORD/input");
+        wait_until("raw mode", || agent.record.join("input").exists());
+    }
+}
+
+impl Agent {
+    /// Asserts that the recorded input comes to be exactly this.
+    #[track_caller]
+    pub fn receives(&self, expected: &str) {
+        let whole = || fs::read(self.record.join("input")).ok().filter(|input| input.len() >= expected.len());
+        assert_eq!(String::from_utf8_lossy(&wait_for("the input", whole)), expected);
+    }
+
+    /// The argument after a flag.
+    #[track_caller]
+    pub fn value_of(&self, flag: &str) -> &str {
+        &self.args[self.args.iter().position(|arg| arg == flag).unwrap() + 1]
+    }
+}

@@ -1,0 +1,17 @@
+//! A throwaway AgentHub, and clients for it. The benchmark includes this too, so it names itself only by `super`.
+
+mod agent;
+mod app;
+mod client;
+mod process;
+mod repo;
+mod socket;
+mod wait;
+
+pub use self::agent::Agent;
+pub use self::app::App;
+pub use self::client::{Browser, Client, Lane, Reply};
+pub use self::process::{Ran, is_alive, signal};
+pub use self::repo::{Repo, read, write, write_script};
+pub use self::socket::Socket;
+pub use self::wait::{wait_for, wait_until};

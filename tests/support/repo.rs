@@ -1,0 +1,84 @@
+//! Real git repositories, and files.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::app::App;
+use super::process::Ran;
+
+/// A checkout: a repository's own, a worktree or a submodule.
+pub struct Repo<'a> {
+    app: &'a App,
+    pub path: PathBuf,
+}
+
+impl App {
+    /// A new repository at `path`, which is relative to the home. `main` has a README, and ignores `.env` and `build/`.
+    pub fn repo(&self, path: &str) -> Repo<'_> {
+        let repo = self.checkout(self.directory(path));
+        repo.git("init");
+        repo.write(".gitignore", ".env\nbuild/\n");
+        repo.commit("README", "first\n");
+        repo
+    }
+
+    pub fn checkout(&self, path: impl AsRef<Path>) -> Repo<'_> {
+        Repo { app: self, path: path.as_ref().into() }
+    }
+}
+
+impl Repo<'_> {
+    /// Runs git with arguments that are separated by spaces, and returns what it printed.
+    #[track_caller]
+    pub fn git(&self, args: &str) -> String {
+        Ran::of(self.app.command("git").current_dir(&self.path).args(args.split(' '))).ok()
+    }
+
+    pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        write(self.path.join(file), contents);
+    }
+
+    /// Writes a file, commits everything, and returns the commit.
+    pub fn commit(&self, file: &str, contents: &str) -> String {
+        self.write(file, contents);
+        self.git("add --all");
+        self.git(&format!("commit --message {file}"));
+        self.git("rev-parse HEAD")
+    }
+
+    pub fn hook(&self, name: &str, script: &str) {
+        write_script(self.path.join(".git/hooks").join(name), script);
+    }
+
+    pub fn branches(&self) -> Vec<String> {
+        self.git("for-each-ref --format=%(refname:lstrip=2) refs/heads").lines().map(String::from).collect()
+    }
+
+    /// Not counting the main one.
+    pub fn worktree_count(&self) -> usize {
+        self.git("worktree list").lines().count() - 1
+    }
+}
+
+impl AsRef<Path> for Repo<'_> {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
+#[track_caller]
+pub fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap()
+}
+
+/// Makes the directories above the file too.
+pub fn write(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+    fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    fs::write(path, contents).unwrap();
+}
+
+pub fn write_script(path: impl AsRef<Path>, script: &str) {
+    write(&path, format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+}
