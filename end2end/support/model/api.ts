@@ -1,0 +1,34 @@
+// What the mock needs from each maker's API: how to read a request, and how to stream an answer.
+
+import type { Action } from "./scripts.ts";
+
+export interface Turn {
+  /** The user's newest words. Empty if the request only brings a tool's result. */
+  prompt: string;
+  /** Everything that the user has said in this conversation. */
+  history: string[];
+  model: string;
+  effort?: string;
+  /** A request of the CLI's own, such as for a title. */
+  isErrand: boolean;
+}
+
+export interface Answer {
+  id: string;
+  text: AsyncIterable<string> | string[];
+  action?: Action;
+}
+
+export type ServerEvent = { type: string } & Record<string, unknown>;
+
+export interface Api<Body> {
+  headers(id: string): Record<string, string>;
+  read(body: Body): Turn;
+  stream(body: Body, answer: Answer): AsyncIterable<ServerEvent>;
+}
+
+export type Content = string | { type: string; text?: string }[];
+
+export function textsOf(content: Content = []): string[] {
+  return typeof content === "string" ? [content] : content.flatMap((part) => part.text ?? []);
+}

@@ -1,0 +1,49 @@
+// What the mock model does, chosen by how the newest prompt begins.
+//
+//   RUN:<command>  runs it, inside Codex's sandbox     ASK:<command>  runs it, once the user approves
+//   EDIT           creates hello.txt                   MCP            calls `stage` on the MCP server `hub`
+//   AGENT          hands a task to a subagent          QUESTION       asks a multiple-choice question (Claude only)
+//   SLOW           streams until `model.finish()`      LINES:<count>  answers with that many numbered lines
+//   FAIL           answers with an API error           anything else  answers with REPLY
+
+export const REPLY = "The mock model is done.";
+export const FAILURE = "The mock model was told to fail.";
+export const EDITED = { name: "hello.txt", line: "hello" };
+export const SUBTASK = "Greet the main agent.";
+
+export type Action =
+  | { kind: "command"; command: string; needsApproval: boolean }
+  | { kind: "edit" }
+  | { kind: "mcp"; server: string; tool: string; input: object }
+  | { kind: "subagent" }
+  | { kind: "question"; question: string; options: string[] };
+
+export type Script = Action | { kind: "say"; text: string } | { kind: "slow" } | { kind: "fail" };
+
+/** The answer to a CLI's own errands, which ask for a session's title as JSON. */
+export const ERRAND: Script = { kind: "say", text: JSON.stringify({ title: "A scripted session" }) };
+
+export function scriptFor(prompt: string): Script {
+  const [, keyword, argument = ""] = /^([A-Z]+)(?::(.*))?/.exec(prompt.trim()) ?? [];
+  switch (keyword) {
+    case "RUN":
+    case "ASK":
+      return { kind: "command", command: argument, needsApproval: keyword === "ASK" };
+    case "EDIT":
+      return { kind: "edit" };
+    case "MCP":
+      return { kind: "mcp", server: "hub", tool: "stage", input: { stage: "review" } };
+    case "AGENT":
+      return { kind: "subagent" };
+    case "QUESTION":
+      return { kind: "question", question: "Which database?", options: ["SQLite", "Postgres"] };
+    case "SLOW":
+      return { kind: "slow" };
+    case "LINES":
+      return { kind: "say", text: Array.from({ length: Number(argument) }, (_, n) => `- row ${n + 1}.`).join("\n") };
+    case "FAIL":
+      return { kind: "fail" };
+    default:
+      return { kind: "say", text: REPLY };
+  }
+}

@@ -1,0 +1,57 @@
+// The tmux server of one test's home, and the processes under it.
+
+import type { Home } from "./home.ts";
+
+export class Tmux {
+  constructor(private readonly home: Home) {}
+
+  /** A tmux format, such as `#{pane_width}`, for a lane's agent. */
+  show(lane: { id: number }, format: string): string {
+    return this.#run("display-message", "-p", "-t", `=agenthub-lane-${lane.id}:`, format);
+  }
+
+  /** The pane's own process is AgentHub's launcher, and the agent is its child. */
+  agentPids(lane: { id: number }): number[] {
+    return this.#children().get(Number(this.show(lane, "#{pane_pid}"))) ?? [];
+  }
+
+  /** Ends tmux and everything under it with no warning, as a power cut would. */
+  kill(): void {
+    const server = this.#serverPid();
+    if (!server) return;
+    const children = this.#children();
+    const family = (pid: number): number[] => [pid, ...(children.get(pid) ?? []).flatMap(family)];
+    const pids = family(server);
+    // All are frozen first, so that none sees another die and records it.
+    for (const signal of ["SIGSTOP", "SIGKILL"]) {
+      for (const pid of pids) {
+        try {
+          process.kill(pid, signal);
+        } catch {
+          // It has ended by itself.
+        }
+      }
+    }
+  }
+
+  #serverPid(): number | undefined {
+    try {
+      return Number(this.#run("display-message", "-p", "#{pid}"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  #run(...args: string[]): string {
+    return this.home.run("tmux", "-S", this.home.path(".agenthub/tmux.sock"), ...args);
+  }
+
+  #children(): Map<number, number[]> {
+    const children = new Map<number, number[]>();
+    for (const line of this.home.run("ps", "-A", "-o", "ppid=", "-o", "pid=").split("\n")) {
+      const [parent, pid] = line.trim().split(/\s+/).map(Number);
+      if (parent && pid) children.set(parent, [...(children.get(parent) ?? []), pid]);
+    }
+    return children;
+  }
+}

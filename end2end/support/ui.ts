@@ -1,0 +1,109 @@
+// The Workspace on one page. Controls are named by their Fluent keys.
+
+import { expect, type Locator, type Page } from "@playwright/test";
+import type { Lane } from "./hub.ts";
+import { Terminal } from "./terminal.ts";
+import type { Translate } from "./words.ts";
+
+export class Ui {
+  readonly terminal: Terminal;
+  readonly dialog: Locator;
+  readonly strip: Locator;
+  readonly laneCard: Locator;
+  /** The rows of a run history. */
+  readonly history: Locator;
+
+  constructor(
+    readonly page: Page,
+    private readonly t: Translate,
+  ) {
+    this.terminal = new Terminal(page);
+    this.dialog = page.getByRole("dialog");
+    this.strip = page.locator(".strip");
+    this.laneCard = page.locator(".lane-card");
+    this.history = page.locator(".history > li");
+  }
+
+  /** Loads a path, or a lane's tab, and waits for the page to hydrate. */
+  async open(where: string | Lane, tab?: "runs" | "shell"): Promise<void> {
+    await this.page.goto(typeof where === "string" ? where : `/lanes/${where.id}${tab ? `/${tab}` : ""}`);
+    await this.ready();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  async ready(): Promise<void> {
+    await expect(this.page.locator("[data-ready]")).toBeAttached();
+  }
+
+  async anotherTab(): Promise<Ui> {
+    return new Ui(await this.page.context().newPage(), this.t);
+  }
+
+  button(key: string, within: Locator | Page = this.page): Locator {
+    return within.getByRole("button", { name: this.t(key), exact: true });
+  }
+
+  link(key: string, within: Locator | Page = this.page): Locator {
+    return within.getByRole("link", { name: this.t(key), exact: true });
+  }
+
+  text(...message: Parameters<Translate>): Locator {
+    return this.page.getByText(this.t(...message));
+  }
+
+  field(id: string): Locator {
+    return this.page.locator(`#${id}`);
+  }
+
+  /** The suggestions under a text box. */
+  suggestions(id: string): Locator {
+    return this.field(`${id}-list`).getByRole("option");
+  }
+
+  stripCard(title: string): Locator {
+    return this.strip.getByRole("link").filter({ has: this.page.getByText(title, { exact: true }) });
+  }
+
+  /** Goes to one of the pages in the top bar. */
+  async goTo(key: "nav-workspace" | "runs-title" | "trash-title"): Promise<void> {
+    await this.link(key, this.page.getByRole("banner")).click();
+  }
+
+  /** By way of the Workspace, since on a phone the strip is only there. */
+  async chooseLane(title: string): Promise<void> {
+    if (!(await this.strip.isVisible())) await this.goTo("nav-workspace");
+    await this.stripCard(title).click();
+    await expect(this.laneCard.getByRole("heading")).toHaveText(title);
+  }
+
+  async chooseTab(key: "tab-console" | "runs-title" | "tab-shell"): Promise<void> {
+    await this.link(key, this.page.locator(".tabs")).click();
+  }
+
+  async chooseFromLaneMenu(key: string): Promise<void> {
+    await this.laneCard.getByLabel(this.t("lane-menu")).click();
+    await this.laneCard.getByText(this.t(key), { exact: true }).click();
+  }
+
+  async openAddLane(): Promise<void> {
+    if (!(await this.strip.isVisible())) await this.goTo("nav-workspace");
+    await this.link("add-lane", this.strip).click();
+    await expect(this.field("add-path")).toBeFocused();
+  }
+
+  async chooseKind(kind: "repo" | "worktree"): Promise<void> {
+    await this.dialog.getByRole("radio", { name: this.t("lane-kind", { kind }) }).check();
+  }
+
+  async hasStatus(status: "running" | "stopped" | "failed" | "lost" | "missing"): Promise<void> {
+    await expect(this.laneCard.locator(".status")).toHaveText(this.t("lane-status", { status }));
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}

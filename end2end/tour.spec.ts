@@ -1,0 +1,81 @@
+// Every view and state, with awkward content: each is accessible, and none overflows sideways.
+
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { inspect } from "./support/inspect.ts";
+import { expect, test } from "./support/test.ts";
+
+const LONG_TITLE = "Sửa lỗi đăng nhập khi phiên làm việc hết hạn giữa lúc khách đang thanh toán đơn hàng";
+
+test.use({ clis: "none" });
+
+test("every view is accessible and fits @everywhere", async ({ ui, hub, home, tmux, page, outage }) => {
+  const see = async (view: string, sign = page.locator("body")): Promise<void> => {
+    await expect(sign).toBeVisible();
+    await inspect(page, view);
+  };
+
+  await page.goto("/signin");
+  await see("sign-in", ui.text("sign-in-title"));
+  await ui.open("/");
+  await see("welcome");
+  await ui.goTo("runs-title");
+  await see("runs-empty", ui.text("runs-none"));
+  await ui.openAddLane();
+  await ui.chooseKind("worktree");
+  await ui.field("add-path").fill(`/${"no-such-directory/".repeat(6)}`);
+  await ui.field("add-path").press("Enter");
+  await expect(ui.text("tool-missing", { tool: "Claude Code" })).toBeVisible();
+  await see("add-lane", ui.dialog.locator(".error"));
+  await ui.button("cancel").click();
+
+  home.install("stub");
+  const busy = await hub.addWorktree({ title: LONG_TITLE, tool: "codex" });
+  const failed = await hub.addLane({ title: "Rate-limit the search API" });
+  const gone = await hub.addLane({ repo: "storefront", title: "Dark mode" });
+  await hub.startRun(failed, { prompt: "SH:seq -s ' ' 70; echo Out of credit; exit 2", model: "opus", effort: "high" });
+  await hub.startRun(busy, { prompt: LONG_TITLE, model: "a-model-with-a-long-name", effort: "xhigh" });
+  for (const stage of ["plan", "implement"]) await hub.api("POST", `/lanes/${busy.id}/stage`, { stage });
+  await ui.goTo("nav-workspace");
+  await see("workspace", ui.stripCard(gone.title));
+
+  await ui.chooseLane(failed.title);
+  await ui.field("run-permission").selectOption("bypassPermissions");
+  await see("failed", page.locator(".last-run .screen"));
+  await ui.chooseFromLaneMenu("lane-edit");
+  await see("edit", ui.dialog);
+  await ui.button("cancel").click();
+  await ui.goTo("runs-title");
+  await ui.history.last().locator("summary").click();
+  await see("runs", ui.history.locator(".screen"));
+
+  await ui.chooseLane(busy.title);
+  await ui.terminal.shows("stub ready");
+  await ui.laneCard.locator("summary").click();
+  await see("console-and-menu", ui.button("copy-path"));
+  await page.keyboard.press("Escape");
+  await outage(async () => {
+    await ui.button("stop").click();
+    await see("outage", ui.text("error-unreachable"));
+    await ui.button("dismiss").click();
+    tmux.kill();
+    rmSync(gone.cwd, { recursive: true });
+  });
+  await see("cut-off", ui.text("lost-text"));
+  await ui.button("dismiss").click();
+  await ui.chooseLane(gone.title);
+  await see("missing", ui.text("missing-title"));
+
+  writeFileSync(join(busy.cwd, `${"long-name-".repeat(9)}.txt`), "unsaved");
+  await ui.chooseLane(busy.title);
+  await ui.chooseFromLaneMenu("lane-remove");
+  await see("remove", ui.button("remove-anyway"));
+  await ui.button("remove-anyway").click();
+  await expect(page).toHaveURL("/");
+  await page.goBack();
+  await see("not-found", ui.text("not-found-title"));
+  await ui.goTo("trash-title");
+  await see("trash", ui.button("trash-restore"));
+  await ui.button("trash-empty").click();
+  await see("trash-confirm", ui.dialog);
+});
