@@ -94,10 +94,12 @@ test("a draft outlasts a lane switch, an error and a reload, and ends with its r
   await expect(prompt).toHaveValue("");
 });
 
-test("an agent that exits at once leaves its code and its last words", async ({ ui, hub, t }) => {
+test("an agent that fails leaves its code and its last words", async ({ ui, hub, t }) => {
   await ui.open(await hub.addLane());
-  await ui.field("run-prompt").fill("SH:echo No credit left; exit 3");
+  await ui.field("run-prompt").fill("SH:echo Press Enter; read _; echo No credit left; exit 3");
   await ui.button("start").click();
+  await ui.terminal.shows("Press Enter");
+  await ui.terminal.type("\n");
   await ui.hasStatus("failed");
   await expect(ui.page.locator(".last-run")).toContainText(t("run-failed", { code: 3 }));
   await expect(ui.page.locator(".screen").getByText("No credit left")).toBeVisible();

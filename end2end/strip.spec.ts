@@ -60,6 +60,7 @@ test("markup in a title, a prompt or a screen stays text", async ({ ui, hub, pag
   await hub.startRun(lane, { prompt: `SH:echo '${markup}'; exit 1` });
   await expect.poll(() => hub.runs(lane)).toMatchObject([{ status: "exited" }]);
   await ui.open(lane, "runs");
+  expect(await (await page.request.get(page.url())).text()).not.toContain('<b id="made">');
   await expect(page).toHaveTitle(`${markup} · AgentHub`);
   await expect(ui.stripCard(markup)).toBeVisible();
   await expect(ui.history.locator(".prompt")).toContainText(markup);

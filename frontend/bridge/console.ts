@@ -5,6 +5,7 @@ import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { WebLinksAddon } from "@xterm/addon-web-links";
 import { type ITheme, Terminal } from "@xterm/xterm";
 import { copyText } from "./clipboard.ts";
+import { handleComposition } from "./composition.ts";
 import { handleKeys, keyBarBytes, withControl } from "./keys.ts";
 import { openLink } from "./links.ts";
 import { handlePointer } from "./pointer.ts";
@@ -40,12 +41,16 @@ export type ConsoleEvent = SocketState | "control-used";
 const encoder = new TextEncoder();
 
 export class Console {
+  readonly #element: HTMLElement;
   readonly #terminal: Terminal;
   readonly #socket: Socket;
   readonly #observer: ResizeObserver;
   #control = false;
 
-  constructor(element: HTMLElement, path: string, label: string, tell: (event: ConsoleEvent) => void) {
+  constructor(box: HTMLElement, path: string, label: string, tell: (event: ConsoleEvent) => void) {
+    // The box can outlast this console, and the listeners must not.
+    const element = box.appendChild(document.createElement("div"));
+    this.#element = element;
     Terminal.strings.promptLabel = label;
     const { fontFamily, fontSize } = getComputedStyle(element);
     const terminal = new Terminal({
@@ -92,6 +97,7 @@ export class Console {
     });
     terminal.onResize(sendSize);
     handleKeys(terminal, element, () => document.querySelector<HTMLElement>(".tabs [aria-current]")?.focus());
+    handleComposition(terminal, element);
     handlePointer(terminal, element, send);
     this.#observer = new ResizeObserver(refit);
     this.#observer.observe(element);
@@ -121,5 +127,6 @@ export class Console {
     this.#observer.disconnect();
     this.#socket.close();
     this.#terminal.dispose();
+    this.#element.remove();
   }
 }

@@ -12,13 +12,18 @@ function formatTime(milliseconds: number, language: string): string {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** Scrolls no further than it takes to show the element. */
+function reveal(element: Element): void {
+  element.scrollIntoView({ block: "nearest" });
+}
+
 function setCookie(name: string, value: string): void {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
   document.cookie = `${name}=${value}; path=/; max-age=34560000; samesite=lax`;
 }
 
 // Declared on the Rust side in app/src/ui/bridge.rs.
-Object.assign(globalThis, { agenthub: { Console, Socket, copyText, formatTime, setCookie, storedKey } });
+Object.assign(globalThis, { agenthub: { Console, Socket, copyText, formatTime, reveal, setCookie, storedKey } });
 
 await init({ module_or_path: wasmUrl });
 hydrate();

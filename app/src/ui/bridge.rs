@@ -17,6 +17,7 @@ extern "C" {
     pub fn copy_text(text: &str) -> bool;
     #[wasm_bindgen(js_name = formatTime)]
     pub fn format_time(milliseconds: f64, language: &str) -> String;
+    pub fn reveal(element: &web_sys::Element);
     #[wasm_bindgen(js_name = setCookie)]
     pub fn set_cookie(name: &str, value: &str);
     #[wasm_bindgen(js_name = storedKey)]

@@ -1,5 +1,6 @@
 //! Lists of runs: the live ones, and the history.
 
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 use leptos_router::hooks::{use_location, use_query_map};
@@ -7,7 +8,7 @@ use leptos_router::hooks::{use_location, use_query_map};
 use super::widgets::{LocalTime, StatusMark, ToolBadge, loaded};
 use super::workspace::workspace;
 use super::{calls, words};
-use crate::model::{HistoryQuery, LaneId, Run, RunPage, RunStatus};
+use crate::model::{HistoryQuery, LaneId, Run, RunId, RunPage, RunStatus};
 
 const PAGE: u64 = 25;
 
@@ -57,6 +58,8 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
         move || (before.get(), changes()),
         move |(before, _)| calls::history(HistoryQuery { lane_id, before, limit: Some(PAGE) }),
     );
+    // Kept by id, because a new run moves every row down.
+    let opened = RwSignal::new(Vec::new());
     loaded(page, move |RunPage { runs, next }| {
         if runs.is_empty() {
             return view! { <p class="hint">{move_tr!("runs-none")}</p> }.into_any();
@@ -64,7 +67,7 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
         let link = |href: String, label: Signal<String>| view! { <a class="button" href=href>{label}</a> };
         view! {
             <ul class="rows history">
-                {runs.into_iter().map(|run| view! { <RunRow run names_lane=lane_id.is_none() /> }).collect_view()}
+                {runs.into_iter().map(|run| view! { <RunRow run opened names_lane=lane_id.is_none() /> }).collect_view()}
             </ul>
             <div class="buttons">
                 {before.get_untracked().map(|_| link(path.get_untracked(), move_tr!("runs-newest")))}
@@ -76,8 +79,12 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
 }
 
 #[component]
-fn RunRow(run: Run, names_lane: bool) -> impl IntoView {
-    let Run { status, exit_code, started_at, ended_at, resumed, settings, .. } = run;
+fn RunRow(run: Run, opened: RwSignal<Vec<RunId>>, names_lane: bool) -> impl IntoView {
+    let Run { id, status, exit_code, started_at, ended_at, resumed, settings, .. } = run;
+    let toggle = move |event: MouseEvent| {
+        event.prevent_default();
+        opened.update(|ids| if ids.contains(&id) { ids.retain(|other| *other != id) } else { ids.push(id) });
+    };
     let has_failed = status == RunStatus::Exited && exit_code != Some(0);
     let first_line = run
         .prompt
@@ -96,8 +103,8 @@ fn RunRow(run: Run, names_lane: bool) -> impl IntoView {
     let has_settings = settings != Default::default();
     view! {
         <li>
-            <details>
-                <summary class="run-line">
+            <details prop:open=move || opened.read().contains(&id)>
+                <summary class="run-line" on:click=toggle>
                     <StatusMark status=if has_failed { "failed" } else { status.as_str() } />
                     {names_lane.then(|| view! { <span class="title">{run.lane_title}</span> })}
                     <ToolBadge tool=run.tool always=true />
@@ -106,7 +113,7 @@ fn RunRow(run: Run, names_lane: bool) -> impl IntoView {
                     <span class="when"><LocalTime time=started_at /></span>
                 </summary>
                 <dl class="facts">
-                    {fact(move_tr!("run-number"), run.id.to_string())}
+                    {fact(move_tr!("run-number"), id.to_string())}
                     {has_settings.then(|| fact(move_tr!("run-settings"), move || words::settings_summary(&settings)))}
                     {run.session_id.map(|id| fact(move_tr!("run-session"), view! { <code>{id}</code> }))}
                     {exit_code.map(|code| fact(move_tr!("run-exit-code"), code.to_string()))}

@@ -15,16 +15,18 @@ pub struct Task {
     pub busy: RwSignal<bool>,
     /// The last failure, for a form to show at the field that caused it.
     pub problem: RwSignal<Option<Problem>>,
+    /// An earlier action's failure, which the next action makes stale.
+    notice: RwSignal<Option<Problem>>,
 }
 
 impl Task {
     pub fn for_form() -> Self {
-        Self { busy: RwSignal::new(false), problem: RwSignal::new(None) }
+        Self { busy: RwSignal::new(false), problem: RwSignal::new(None), notice: notices().problem }
     }
 
     /// For a button with no form around it: a failure becomes a notice.
     pub fn for_button() -> Self {
-        Self { busy: RwSignal::new(false), problem: notices().problem }
+        Self { problem: notices().problem, ..Self::for_form() }
     }
 
     pub fn run(self, work: impl Future<Output = Answer<()>> + 'static) {
@@ -37,6 +39,7 @@ impl Task {
         }
         self.busy.set(true);
         self.problem.set(None);
+        self.notice.set(None);
         spawn_local(async move {
             // The view may be gone by the time that the server answers.
             if let Err(problem) = work.await {

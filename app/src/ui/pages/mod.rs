@@ -8,9 +8,16 @@ pub mod sign_in;
 pub mod trash;
 
 use leptos::prelude::*;
-use leptos_meta::Title;
 
+/// leptos_meta sets only the first title. In the browser it would read `text` outside any owner, and so panic.
 #[component]
 fn PageTitle(text: Signal<String>) -> impl IntoView {
-    view! { <Title text=move || format!("{} · AgentHub", text.read()) /> }
+    let title = move || format!("{} · AgentHub", text.read());
+    Effect::new(move || document().set_title(&title()));
+    #[cfg(feature = "ssr")]
+    {
+        // It writes the title into the HTML as it is.
+        let escaped = untrack(title).replace('&', "&amp;").replace('<', "&lt;");
+        drop(view! { <leptos_meta::Title text=escaped /> });
+    }
 }

@@ -4,6 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::{Choice, Control};
+use crate::ui::bridge;
 
 const SHOWN: usize = 50;
 
@@ -23,6 +24,9 @@ pub fn Combo(
         wanted.set(shown);
         active.set(None);
     };
+    // The list would cover the error.
+    let invalid = control.invalid();
+    Effect::new(move || invalid.get().iter().for_each(|_| show(false)));
     let pick = move |index: usize| {
         let chosen = choices.read().get(index).map(|choice| choice.value.clone());
         chosen.into_iter().for_each(|chosen| value.set(chosen));
@@ -33,7 +37,7 @@ pub fn Combo(
         let index = active.get().map_or(by.min(0), |index| index as isize + by).rem_euclid(count) as usize;
         wanted.set(true);
         active.set(Some(index));
-        document().get_element_by_id(&option_id(index)).inspect(|option| option.scroll_into_view_with_bool(false));
+        document().get_element_by_id(&option_id(index)).inspect(|option| bridge::reveal(option));
     };
     let on_key = move |event: KeyboardEvent| {
         match (event.key().as_str(), active.get()) {
@@ -75,10 +79,10 @@ pub fn Combo(
                 aria-expanded=move || is_open.get().to_string()
                 aria-activedescendant=move || active.get().filter(|_| is_open.get()).map(option_id)
                 aria-describedby=control.notes_id()
-                aria-invalid=control.invalid()
+                aria-invalid=invalid
                 bind:value=value
                 on:input=move |_| show(true)
-                on:focus=move |_| show(true)
+                on:focus=move |_| show(invalid.get_untracked().is_none())
                 on:click=move |_| show(true)
                 on:blur=move |_| _ = wanted.try_set(false)
                 on:keydown=on_key

@@ -1,9 +1,10 @@
 //! What opens over the page: modal dialogs and menus.
 
-use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::ev::{FocusEvent, KeyboardEvent, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
 use send_wrapper::SendWrapper;
+use wasm_bindgen::JsCast;
 
 /// A form in a modal. The browser traps the focus and closes it on Esc.
 #[component]
@@ -12,6 +13,9 @@ pub fn Dialog(title: Signal<String>, close: Callback<()>, submit: Callback<()>, 
     Effect::new(move || {
         let Some(dialog) = dialog.get() else { return };
         let _ = dialog.show_modal();
+        if let Some(Ok(input)) = document().active_element().map(JsCast::dyn_into::<web_sys::HtmlInputElement>) {
+            input.select();
+        }
         // The browser gives the focus back when a dialog is closed, but not when it is only removed.
         let dialog = SendWrapper::new(dialog);
         on_cleanup(move || dialog.close());
@@ -37,16 +41,26 @@ pub fn Menu(label: Signal<String>, children: Children) -> impl IntoView {
     let close = move || {
         menu.get_untracked().inspect(|menu| menu.set_open(false));
     };
+    // A hidden item can't keep the focus, nor get it back from a dialog that it opened.
+    let back_out = move || {
+        close();
+        summary.get_untracked().inspect(|summary| drop(summary.focus()));
+    };
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
+            back_out();
+        }
+    };
+    let on_leave = move |event: FocusEvent| {
+        let Some((next, menu)) = event.related_target().zip(menu.try_get_untracked().flatten()) else { return };
+        if !menu.contains(next.dyn_ref()) {
             close();
-            summary.get_untracked().inspect(|summary| drop(summary.focus()));
         }
     };
     view! {
-        <details class="menu" node_ref=menu on:keydown=on_key>
+        <details class="menu" node_ref=menu on:keydown=on_key on:focusout=on_leave>
             <summary class="button" node_ref=summary aria-label=label title=label>"⋯"</summary>
-            <div class="menu-items" on:click=move |_| close()>{children()}</div>
+            <div class="menu-items" on:click=move |_| back_out()>{children()}</div>
         </details>
     }
     .into_any()

@@ -1,10 +1,12 @@
 //! Form fields, each with its label, hint and error.
 
 use leptos::context::Provider;
+use leptos::html;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use crate::model::{Problem, fold};
-use crate::ui::words;
+use crate::ui::{bridge, words};
 
 #[derive(Clone, PartialEq)]
 pub struct Choice {
@@ -57,6 +59,11 @@ pub fn Field(
     children: Children,
 ) -> impl IntoView {
     let control = Control { id, problem };
+    Effect::new(move || {
+        if let Some(element) = problem.get().and_then(|_| document().get_element_by_id(id)) {
+            let _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
+        }
+    });
     view! {
         <div class="field">
             <label for=id>{label}</label>
@@ -73,7 +80,10 @@ pub fn Field(
 #[component]
 pub fn ErrorText(#[prop(into)] problem: Signal<Option<Problem>>) -> impl IntoView {
     let text = move || problem.read().as_ref().map(|problem| problem.message(words::language()));
-    (move || text().map(|text| view! { <p class="error" role="alert">{text}</p> })).into_any()
+    // On a phone, the button that was pressed can be a screen away.
+    let element = NodeRef::<html::P>::new();
+    Effect::new(move || element.get().iter().for_each(|element| bridge::reveal(element)));
+    (move || text().map(|text| view! { <p class="error" role="alert" node_ref=element>{text}</p> })).into_any()
 }
 
 #[component]
