@@ -1,1 +1,37 @@
+//! Tests of the real binary, with real tmux, git and SQLite. Only the agent CLIs are stubs.
+#![allow(clippy::unwrap_used)]
 
+mod access {
+    mod browsers;
+    mod guard;
+    mod secrets;
+}
+mod cli {
+    mod lanes;
+    mod machine;
+}
+mod console;
+mod events;
+mod lanes {
+    mod adopted;
+    mod worktrees;
+}
+mod launching {
+    mod arguments;
+    mod config;
+    mod environment;
+}
+mod locales;
+mod pages;
+mod removal {
+    mod checks;
+    mod trash;
+}
+mod requests;
+mod runs {
+    mod lifecycle;
+    mod restarts;
+    mod sessions;
+}
+mod stages;
+mod support;

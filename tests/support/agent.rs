@@ -81,6 +81,14 @@ impl App {
         answer.trim_end().into()
     }
 
+    /// Runs the `SessionStart` hook that the agent was given, as Claude would.
+    pub fn fire_hook(&self, agent: &Agent, session: &str) {
+        let settings: Value = serde_json::from_str(agent.value_of("--settings")).unwrap();
+        let hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+        let printed = self.ask(agent, &format!("echo '{}' | ({hook})", json!({"session_id": session})));
+        assert_eq!(printed, "", "Claude would show this to the model");
+    }
+
     /// Makes the agent do nothing more but note every byte that it is sent, for [`Agent::receives`].
     pub fn record_input(&self, agent: &Agent) {
         self.tell(agent, "stty raw -echo; exec cat >$RECORD/input");

@@ -1,0 +1,134 @@
+//! What every route refuses: no credential, a foreign host or origin, and an agent outside its lane.
+
+// Linking the app registers its server functions, which is how they are listed.
+use agenthub_app as _;
+use serde_json::json;
+
+use crate::support::{App, Client};
+
+const SOCKETS: [&str; 3] = ["/api/events", "/api/lanes/1/console", "/api/lanes/1/shell"];
+
+/// The method and path of every documented route, page and server function that needs a credential.
+fn guarded_routes(app: &App) -> Vec<(String, String)> {
+    let description = app.get("/api/openapi.json").ok();
+    let mut routes = Vec::new();
+    for (path, methods) in description["paths"].as_object().unwrap().iter().filter(|(path, _)| *path != "/api/health") {
+        routes.extend(methods.as_object().unwrap().keys().map(|name| (name.to_uppercase(), path.replace("{id}", "1"))));
+    }
+    let others = ["/", "/lanes/1", "/runs", "/trash", "/unknown", "/api/unknown", "/api/openapi.json"];
+    routes.extend(others.map(|path| ("GET".into(), path.into())));
+    routes.extend(leptos::server_fn::axum::server_fn_paths().map(|(path, method)| (method.to_string(), path.into())));
+    assert!(routes.iter().any(|(_, path)| path.starts_with("/fn/remove_lane")), "{routes:?}");
+    routes
+}
+
+fn writes(app: &App) -> Vec<(String, String)> {
+    guarded_routes(app).into_iter().filter(|(method, _)| method != "GET").collect()
+}
+
+#[track_caller]
+fn assert_refused(client: &Client, routes: &[(String, String)], status: u16) {
+    for (method, path) in routes {
+        assert_eq!(client.send(method, path, "").status, status, "{method} {path}");
+    }
+    for path in SOCKETS {
+        assert_eq!(client.socket(path).err(), Some(status), "{path}");
+    }
+}
+
+#[test]
+fn every_route_needs_a_credential() {
+    let app = App::start();
+    let (lane, _) = app.running("claude");
+    let routes = guarded_routes(&app);
+    let mut forged = app.sign_in();
+    forged.id = app.token();
+    for client in [app.anonymous(), app.bearing("wrong"), app.bearing(""), app.as_page_of(&forged)] {
+        assert_refused(&client, &routes, 401);
+    }
+    app.anonymous().get(&format!("/api/lanes?token={}", app.token())).fails(401, "EUNAUTHORIZED");
+
+    assert_eq!(app.show(&lane)["status"], "running");
+    assert_eq!(app.sessions(), [lane.session()]);
+    assert_eq!(app.tmux(&["list-clients"]).ok(), "");
+}
+
+#[test]
+fn health_and_the_sign_in_page_are_open_and_show_no_lanes() {
+    let app = App::start();
+    app.adopt(app.directory("secret-project"), "claude");
+    assert_eq!(app.anonymous().get("/api/health").ok()["ok"], true);
+    for (path, status) in [("/signin", 200), ("/", 401), ("/lanes/1", 401)] {
+        let page = app.anonymous().get(path);
+        assert_eq!(page.status, status);
+        assert!(page.text().contains("agenthub open") && !page.text().contains("secret-project"), "{path}");
+    }
+}
+
+#[test]
+fn only_loopback_host_names_are_answered() {
+    let app = App::start();
+    let rebound = app.with("host", "other.test").with("origin", "http://other.test");
+    assert_refused(&rebound, &guarded_routes(&app), 403);
+    for host in ["other.test", "localhost.other.test", "127.0.0.1.other.test", "other.test@localhost", "0.0.0.0"] {
+        assert!(app.with("host", host).get("/api/health").fails(403, "EFORBIDDEN").contains(host));
+    }
+    for host in ["localhost:9000", "LOCALHOST", "127.0.0.1:1", "[::1]:4820"] {
+        assert_eq!(app.with("host", host).get("/api/lanes").status, 200, "{host}");
+    }
+}
+
+#[test]
+fn writes_and_sockets_need_the_servers_own_origin_port_included() {
+    let app = App::start();
+    let (lane, _) = app.running("claude");
+    let (writes, https) = (writes(&app), format!("https://{}", app.address));
+    for origin in ["http://other.test", "http://127.0.0.1:1", "http://127.0.0.1", "null", &https] {
+        assert_refused(&app.with("origin", origin), &writes, 403);
+    }
+    assert_eq!(app.tmux(&["list-clients"]).ok(), "");
+    assert_eq!(app.with("origin", &format!("http://{}", app.address)).stop(&lane)["status"], "stopped");
+}
+
+#[test]
+fn a_configured_origin_is_admitted_and_gets_a_secure_cookie() {
+    let app = App::builder().with_config("origins = ['https://Hub.example.test:443']").serving();
+    let proxied = app.with("host", "hub.example.test");
+    let link = proxied.with("origin", "https://hub.example.test").post("/api/browsers", json!({})).ok();
+    let path = link["other_urls"][0].as_str().unwrap().strip_prefix("https://hub.example.test").unwrap();
+    assert!(proxied.get(path).header("set-cookie").contains("Secure"));
+    for origin in ["http://hub.example.test", "https://hub.example.test:3000"] {
+        proxied.with("origin", origin).post("/api/browsers", json!({})).fails(403, "EFORBIDDEN");
+    }
+}
+
+#[test]
+fn a_cookie_alone_reads_but_cannot_write_or_open_sockets() {
+    let app = App::start();
+    app.running("claude");
+    let (cookie, another_key) = (app.with_cookie_of(&app.sign_in()), app.sign_in().key);
+    assert_eq!(cookie.lanes().len(), 1);
+    assert_eq!(cookie.get("/").status, 200);
+    assert_refused(&cookie, &writes(&app), 401);
+    assert_refused(&cookie.with("x-agenthub-key", &another_key), &writes(&app), 401);
+}
+
+#[test]
+fn an_agents_credential_only_reports_on_its_lane_and_ends_with_the_run() {
+    let mut app = App::start();
+    let (other, (lane, agent)) = (app.lane("codex"), app.running("claude"));
+    app.restart();
+    let as_agent = app.bearing(&agent.env["AGENTHUB_CREDENTIAL"]);
+    let report = |lane: &crate::support::Lane| as_agent.post(&lane.at("/stage"), json!({"stage": "test"}));
+    assert_eq!(report(&lane).ok()["lane"]["stage"], "test");
+    report(&other).fails(403, "EFORBIDDEN");
+    assert_refused(&as_agent, &guarded_routes(&app), 403);
+    for (method, rest) in [("GET", ""), ("DELETE", ""), ("POST", "/start"), ("POST", "/stop"), ("GET", "/console")] {
+        as_agent.send(method, &lane.at(rest), "").fails(403, "EFORBIDDEN");
+    }
+
+    app.stop(&lane);
+    report(&lane).fails(401, "EUNAUTHORIZED");
+    app.launch(&lane, json!({}));
+    report(&lane).fails(401, "EUNAUTHORIZED");
+}

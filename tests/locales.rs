@@ -1,0 +1,87 @@
+//! The Fluent files agree with each other, and with the keys that the source uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use agenthub_app::model::Language;
+use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
+use walkdir::WalkDir;
+
+use crate::support::read;
+
+/// What comes just before a key in the source.
+const CALLS: [&str; 4] = ["tr!(", "text!(", "text(", ".message("];
+
+fn files(directory: &str, extension: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(directory)).into_iter();
+    entries.map(|entry| entry.unwrap().into_path()).filter(move |path| path.extension() == Some(extension.as_ref()))
+}
+
+/// Each message's variables, by its key.
+fn messages(language: Language) -> BTreeMap<String, BTreeSet<String>> {
+    let mut messages = BTreeMap::new();
+    for path in files(&format!("locales/{language}"), "ftl") {
+        let resource = fluent_syntax::parser::parse(read(&path));
+        for entry in resource.unwrap_or_else(|(_, errors)| panic!("{}: {errors:?}", path.display())).body {
+            if let Entry::Message(message) = entry {
+                let (key, variables) = (message.id.name, variables(&message.value.unwrap()));
+                assert!(messages.insert(key.clone(), variables).is_none(), "{language} defines {key} twice");
+            }
+        }
+    }
+    messages
+}
+
+fn variables(pattern: &Pattern<String>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for element in &pattern.elements {
+        let inline = match element {
+            PatternElement::TextElement { .. } => continue,
+            PatternElement::Placeable { expression: Expression::Inline(inline) } => inline,
+            PatternElement::Placeable { expression: Expression::Select { selector, variants } } => {
+                names.extend(variants.iter().flat_map(|variant| variables(&variant.value)));
+                selector
+            }
+        };
+        if let InlineExpression::VariableReference { id } = inline {
+            names.insert(id.name.clone());
+        }
+    }
+    names
+}
+
+fn used_keys() -> BTreeSet<String> {
+    let mut keys = BTreeSet::new();
+    for path in ["app/src", "server/src", "frontend/src"].into_iter().flat_map(|directory| files(directory, "rs")) {
+        let source: String = read(path).split_whitespace().collect();
+        let literal_after = |marker: &str| {
+            let starts = source.match_indices(marker).map(|(at, _)| &source[at + marker.len()..]);
+            starts.filter_map(|rest| Some(rest.strip_prefix('"')?.split('"').next()?.to_owned())).collect::<Vec<_>>()
+        };
+        keys.extend(CALLS.into_iter().flat_map(literal_after));
+        // In the table of errors, a key follows the closing quote of its code.
+        keys.extend(literal_after("\"").into_iter().filter(|key| key.starts_with("error-")));
+    }
+    keys
+}
+
+#[test]
+fn every_language_has_exactly_the_keys_that_the_source_uses() {
+    let used = used_keys();
+    for &language in Language::ALL {
+        let defined: BTreeSet<_> = messages(language).into_keys().collect();
+        let (missing, unused): (Vec<_>, Vec<_>) =
+            (used.difference(&defined).collect(), defined.difference(&used).collect());
+        assert!(missing.is_empty() && unused.is_empty(), "{language} lacks {missing:?}, and nothing uses {unused:?}");
+    }
+}
+
+#[test]
+fn a_message_has_the_same_variables_in_every_language() {
+    let english = messages(Language::English);
+    for &language in Language::ALL {
+        for (key, variables) in messages(language) {
+            assert_eq!(Some(&variables), english.get(&key), "{key} in {language}");
+        }
+    }
+}
