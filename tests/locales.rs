@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 
 use crate::support::read;
 
-/// What comes just before a key in the source.
-const CALLS: [&str; 4] = ["tr!(", "text!(", "text(", ".message("];
+/// The macros and functions whose first argument is a key.
+const CALLS: [&str; 5] = ["tr!", "move_tr!", "text!", "text", "message"];
 
 fn files(directory: &str, extension: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(directory)).into_iter();
@@ -53,14 +53,14 @@ fn variables(pattern: &Pattern<String>) -> BTreeSet<String> {
 fn used_keys() -> BTreeSet<String> {
     let mut keys = BTreeSet::new();
     for path in ["app/src", "server/src", "frontend/src"].into_iter().flat_map(|directory| files(directory, "rs")) {
-        let source: String = read(path).split_whitespace().collect();
-        let literal_after = |marker: &str| {
-            let starts = source.match_indices(marker).map(|(at, _)| &source[at + marker.len()..]);
-            starts.filter_map(|rest| Some(rest.strip_prefix('"')?.split('"').next()?.to_owned())).collect::<Vec<_>>()
-        };
-        keys.extend(CALLS.into_iter().flat_map(literal_after));
+        let source = read(path);
+        let literal = |rest: &str| Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.to_owned());
+        for (at, _) in source.match_indices('(') {
+            let callee = source[..at].rsplit(|c: char| !c.is_alphanumeric() && !"_!".contains(c)).next().unwrap();
+            keys.extend(CALLS.contains(&callee).then(|| literal(&source[at + 1..])).flatten());
+        }
         // In the table of errors, a key follows the closing quote of its code.
-        keys.extend(literal_after("\"").into_iter().filter(|key| key.starts_with("error-")));
+        keys.extend(source.match_indices("\" \"error-").filter_map(|(at, _)| literal(&source[at + 1..])));
     }
     keys
 }

@@ -57,6 +57,7 @@ error-not-running = Agent của lane này không chạy.
 ## Máy
 
 error-config = { $path }, dòng { $line }: { $detail }
+error-config-encoding = { $path }, dòng { $line }: đây không phải văn bản UTF-8. Hãy lưu tệp với bảng mã UTF-8.
 error-config-argument = config.toml truyền “{ $argument }” cho { $tool }, điều mà AgentHub không cho phép. Hãy bỏ tham số này.
 error-home-in-use = Một server AgentHub khác đang dùng { $path }. Chạy “agenthub open” để mở nó.
 error-home-long = Đường dẫn { $path } quá dài để chứa socket. Hãy đặt AGENTHUB_HOME ngắn hơn.

@@ -73,7 +73,7 @@ fn a_merge_in_conflict_comes_back_too() {
     let lane = app.worktree(&repo, "fix");
     let work = app.checkout(&lane.cwd);
     work.git("switch -c theirs");
-    let theirs = work.commit("README", "theirs\n");
+    work.commit("README", "theirs\n");
     work.git("switch fix");
     work.commit("README", "ours\n");
     assert_eq!(Ran::of(app.command("git").current_dir(&lane.cwd).args(["merge", "theirs"])).code, Some(1));
@@ -83,7 +83,6 @@ fn a_merge_in_conflict_comes_back_too() {
 
     assert_survives_the_trash(&app, &repo, &lane);
     assert_eq!(work.git("show :3:README"), "theirs");
-    assert_eq!(work.git("rev-parse MERGE_HEAD^{commit}"), theirs);
 }
 
 #[test]

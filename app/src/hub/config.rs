@@ -61,13 +61,16 @@ impl Config {
     /// Reads the file anew, so that an edit applies to the next launch without a restart.
     pub fn load(home: &Home) -> Result<Self> {
         let path = home.config();
-        let source = match std::fs::read_to_string(&path) {
+        let bytes = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             read => read.at(&path)?,
         };
-        let config: Self = toml::from_str(&source).map_err(|error| {
-            let before = error.span().and_then(|span| source.get(..span.start)).unwrap_or_default();
-            Error::BadConfig { path: text(&path), line: before.split('\n').count(), detail: error.message().into() }
+        let line_at = |offset| 1 + bytes.iter().take(offset).filter(|byte| **byte == b'\n').count();
+        let source = str::from_utf8(&bytes)
+            .map_err(|error| Error::ConfigNotUtf8 { path: text(&path), line: line_at(error.valid_up_to()) })?;
+        let config: Self = toml::from_str(source).map_err(|error| {
+            let line = line_at(error.span().map_or(0, |span| span.start));
+            Error::BadConfig { path: text(&path), line, detail: error.message().into() }
         })?;
         for (tool, settings) in &config.tools {
             if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument)) {

@@ -1,15 +1,45 @@
 //! Running another program to its end.
 
 use std::io::{self, ErrorKind};
+use std::pin::pin;
 use std::process::{Output, Stdio};
+use std::time::Duration;
 
-use tokio::process::Command;
+use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::process::{Child, Command};
 
 use crate::model::{Error, Result};
 
+/// How long after a program's exit its output is still read.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
 /// The program's result, whatever its exit code.
 pub async fn output(program: &'static str, command: &mut Command) -> Result<Output> {
-    command.stdin(Stdio::null()).output().await.map_err(|error| spawn_error(program, &error))
+    let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    async { finish(child?).await }.await.map_err(|error| spawn_error(program, &error))
+}
+
+/// Waits for the program itself, not for its pipes to close: a hook or a wrapper may leave a daemon holding them.
+pub async fn finish(mut child: Child) -> io::Result<Output> {
+    let (out, err) = (child.stdout.take(), child.stderr.take());
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let status = {
+        let mut reading = pin!(async { tokio::try_join!(drain(out, &mut stdout), drain(err, &mut stderr)) });
+        tokio::select! {
+            read = &mut reading => read.and(child.wait().await),
+            status = child.wait() => {
+                tokio::time::timeout(LAST_WORDS, reading).await.ok().transpose()?;
+                status
+            }
+        }
+    }?;
+    Ok(Output { status, stdout, stderr })
+}
+
+async fn drain(pipe: Option<impl AsyncRead + Unpin>, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let Some(mut pipe) = pipe else { return Ok(()) };
+    while pipe.read_buf(bytes).await? > 0 {}
+    Ok(())
 }
 
 /// What the program printed, without the last newline. If it failed, its own words become the error.

@@ -75,6 +75,7 @@ errors! {
     NotRunning => 409 "ENOTRUNNING" "error-not-running",
 
     BadConfig { path: String, line: usize, detail: String } => 400 "EBADCONFIG" "error-config",
+    ConfigNotUtf8 { path: String, line: usize } => 400 "EBADCONFIG" "error-config-encoding",
     RefusedArgument { tool: Tool, argument: String } => 400 "EBADCONFIG" "error-config-argument",
     HomeInUse { path: String } => 409 "EINUSE" "error-home-in-use",
     HomeTooLong { path: String } => 400 "EBADCONFIG" "error-home-long",

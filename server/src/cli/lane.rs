@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use agenthub_app::hub::lanes::same_text;
 use agenthub_app::model::{Error, Lane, LaneId};
 
 use super::{Outcome, client};
@@ -25,7 +26,8 @@ pub fn find(name: Option<&str>) -> Outcome<LaneId> {
         return Ok(id);
     }
     let LanesReply { lanes } = client::get("/api/lanes")?;
-    let is_named = |lane: &&Lane| lane.title == name || lane.slug == name || lane.branch.as_ref() == Some(&name);
+    let is_named =
+        |lane: &&Lane| [&lane.title, &lane.slug].into_iter().chain(&lane.branch).any(|own| same_text(own, &name));
     match &lanes.iter().filter(is_named).collect::<Vec<_>>()[..] {
         [lane] => Ok(lane.id),
         [] => Ok(containing(&lanes, &name).ok_or(Error::NoLaneMatches { name })?),

@@ -24,7 +24,7 @@ pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<impl 
     let asset = ALL.iter().find(|asset| asset.url.strip_prefix("/assets/") == Some(&name)).ok_or(Error::NoSuchRoute)?;
     let accepted = header(&headers, ACCEPT_ENCODING).unwrap_or_default();
     let mut encoded = [("br", asset.brotli), ("gzip", asset.gzip)].into_iter();
-    let (encoding, body) = encoded.find(|(name, _)| accepted.split(',').any(|offer| offer.trim() == *name)).unzip();
+    let (encoding, body) = encoded.find(|(name, _)| accepts(accepted, name)).unzip();
     Ok((
         [
             (CONTENT_TYPE, asset.content_type),
@@ -34,4 +34,12 @@ pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<impl 
         AppendHeaders(encoding.map(|encoding| (CONTENT_ENCODING, encoding))),
         body.unwrap_or(asset.plain),
     ))
+}
+
+/// A weight of zero refuses an encoding. Other weights are not ranked: the smallest file is best for everyone.
+fn accepts(header: &str, encoding: &str) -> bool {
+    header.split(',').any(|offer| {
+        let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
+        name.trim().eq_ignore_ascii_case(encoding) && weight.trim().trim_start_matches("q=").parse() != Ok(0.0_f32)
+    })
 }

@@ -77,7 +77,8 @@ impl Git {
 
     /// The commit that a revision names, if it names one.
     pub async fn commit(&self, revision: &str) -> Result<Option<String>> {
-        if revision.contains('\0') {
+        // `^main` passes `--verify`, but means every commit except those of `main`.
+        if revision.contains('\0') || revision.starts_with('^') {
             return Ok(None);
         }
         self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]).await

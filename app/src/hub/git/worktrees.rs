@@ -26,15 +26,27 @@ impl Git {
         Ok(entries.filter_map(|entry| entry.lines().next()?.strip_prefix("worktree ")).map(String::from).collect())
     }
 
-    /// A tree of what is staged, written from a copy of the index. None during a conflict. Run in a git directory.
+    /// A tree of what is staged, written from a copy of the index. Run in a git directory.
     pub async fn staged_tree(&self) -> Result<Option<String>> {
         let copy = self.0.join("index.agenthub");
         if fs::copy(self.0.join("index"), &copy).is_err() {
             return Ok(None);
         }
-        let tree = process::stdout("git", self.command(&["write-tree"]).env("GIT_INDEX_FILE", &copy)).await;
+        let tree = self.write_tree(&copy).await;
         fs::remove_file(&copy).at(copy)?;
         Ok(tree.ok())
+    }
+
+    /// A tree can't hold a conflict, so each side of one is filed under a name of its own as well.
+    async fn write_tree(&self, index: &Path) -> Result<String> {
+        let run = async |args: &[&str]| process::stdout("git", self.command(args).env("GIT_INDEX_FILE", index)).await;
+        let unmerged = run(&["ls-files", "-z", "--unmerged"]).await?;
+        for (details, path) in unmerged.split('\0').filter_map(|entry| entry.split_once('\t')) {
+            let [mode, object, _stage] = details.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let (resolved, side) = (format!("{mode},{object},{path}"), format!("{mode},{object},{object}"));
+            run(&["update-index", "--add", "--replace", "--cacheinfo", &resolved, "--cacheinfo", &side]).await?;
+        }
+        run(&["write-tree"]).await
     }
 }
 

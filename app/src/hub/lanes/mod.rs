@@ -13,6 +13,7 @@ use std::path::Path;
 use sea_orm::{ActiveModelTrait, Set};
 
 pub use self::adopt::ensure;
+pub use self::naming::same_text;
 pub use self::removal::{plan_removal, remove};
 pub use self::worktree::{create_worktree, preview_worktree};
 use super::db::lane::{self, State};
@@ -39,7 +40,7 @@ pub(super) fn require_directory(lane: &lane::Model) -> Result<()> {
 /// Undoes the creations, and finishes the removals, that the last server was cut off in.
 pub(super) async fn recover(hub: &Hub) -> Result<()> {
     for row in lane::in_state(State::Creating).all(&hub.db).await? {
-        worktree::undo(hub, &row).await?;
+        worktree::undo(hub, row.id).await?;
     }
     for row in lane::in_state(State::Removing).all(&hub.db).await? {
         if let Err(error) = trash::put(hub, &row).await {

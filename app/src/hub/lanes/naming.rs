@@ -16,6 +16,11 @@ pub fn slug(title: &str) -> String {
     if slug.is_empty() || slug == "head" { "lane".into() } else { slug }
 }
 
+/// Keyboards and file systems differ in which Unicode form they give an accent.
+pub fn same_text(a: &str, b: &str) -> bool {
+    a.nfc().eq(b.nfc())
+}
+
 /// The existing name that stands in the way of `name`. Refs are files, so `a` and `a/b` can't both exist; and names
 /// that differ only in case or Unicode form are one file on macOS.
 pub fn obstacle<'a>(name: &str, existing: &'a [String]) -> Option<&'a String> {

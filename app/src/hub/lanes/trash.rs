@@ -42,8 +42,8 @@ struct Bin {
 
 impl Bin {
     fn of(hub: &Hub, row: &lane::Model) -> Self {
-        let root = hub.home.trash().join(format!("{}-{}", row.id, row.slug));
-        // The time tells apart the lanes of two data directories that share a repository.
+        // The time tells apart the lanes of two databases that share a repository or a trash.
+        let root = hub.home.trash().join(format!("{}-{}-{}", row.id, row.slug, row.created_at.0));
         let refs = format!("refs/agenthub/trash/{}-{}", row.id, row.created_at.0);
         let (head_ref, staged_ref) = (format!("{refs}/head"), format!("{refs}/staged"));
         Self { files: root.join("files"), metadata: root.join("git"), root, head_ref, staged_ref }
@@ -97,7 +97,9 @@ impl Bin {
 pub(super) async fn put(hub: &Hub, row: &lane::Model) -> Result<Option<PathBuf>> {
     let bin = Bin::of(hub, row);
     if let Err(error) = bin.fill(row).await {
-        let _ = bin.unload(row).await;
+        if bin.unload(row).await.is_ok() {
+            let _ = bin.discard(row).await;
+        }
         lane::set_state(&hub.db, row.id, State::Active).await?;
         return Err(error);
     }
@@ -139,6 +141,9 @@ pub async fn restore(hub: &Hub, id: LaneId) -> Result<Lane> {
     let row = trashed(hub, id).await?;
     let _repo = hub.path_locks.hold(row.repo.clone()).await;
     Git::at(&row.repo).checkout().await?;
+    if lane::in_state(State::Active).filter(lane::Column::Cwd.eq(&row.cwd)).one(&hub.db).await?.is_some() {
+        return Err(Error::RestoreBlocked { path: row.cwd });
+    }
     let bin = Bin::of(hub, &row);
     bin.unload(&row).await?;
     if let Some(git_dir) = &row.git_dir
@@ -196,8 +201,12 @@ async fn move_directory(from: &Path, to: &Path) -> Result<()> {
         process::stdout("cp", Command::new("cp").arg("-RPp").arg(from).arg(&draft)).await?;
         fs::rename(&draft, to).at(to)?;
     }
+    // The copy is now the only whole one, so the move must count as done even if some of the source won't go.
     let from = from.to_owned();
-    blocking(move || delete_directory(&from)).await?
+    if let Err(error) = blocking(move || delete_directory(&from)).await? {
+        tracing::warn!("moved, but not all of the source could be deleted: {error}");
+    }
+    Ok(())
 }
 
 /// Some tools, such as Go's, leave read-only directories behind.
@@ -206,7 +215,7 @@ fn delete_directory(path: &Path) -> Result<()> {
         let _ = fs::set_permissions(directory.path(), fs::Permissions::from_mode(0o700));
     }
     match fs::remove_dir_all(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Err(_) if path.symlink_metadata().is_err() => Ok(()),
         deleted => deleted.at(path),
     }
 }

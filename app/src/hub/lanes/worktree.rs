@@ -1,5 +1,6 @@
 //! Making a lane in a new git worktree, wholly or not at all.
 
+use std::io;
 use std::path::Path;
 
 use sea_orm::{ActiveModelTrait, EntityTrait, Set};
@@ -9,9 +10,9 @@ use super::fields::{self, Fields};
 use super::{naming, paths};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
-use crate::hub::home::text;
+use crate::hub::home::{AtPath, text};
 use crate::hub::{Hub, board};
-use crate::model::{Error, Lane, LaneKind, NewWorktree, Result, WorktreePreview, directory_name, given};
+use crate::model::{Error, Lane, LaneId, LaneKind, NewWorktree, Result, WorktreePreview, directory_name, given};
 
 /// git adds `.lock` to a ref's file name, which must fit in 255 bytes.
 const MAX_BRANCH_BYTES: usize = 200;
@@ -99,7 +100,7 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
         return Err(error);
     }
     if let Err(error) = check_out(hub, &row, &branch).await {
-        undo(hub, &row).await?;
+        undo(hub, row.id).await?;
         return Err(error);
     }
     board::publish(hub, row.id).await
@@ -112,6 +113,11 @@ fn location(hub: &Hub, row: &lane::Model) -> String {
 
 async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
     let cwd = location(hub, row);
+    if Path::new(&cwd).symlink_metadata().is_ok() {
+        return Err(io::Error::from(io::ErrorKind::AlreadyExists)).at(cwd);
+    }
+    // Recording the path claims it: from here on, whatever is there is this lane's to undo.
+    lane::ActiveModel { cwd: Set(cwd.clone()), ..lane::change(row.id) }.update(&hub.db).await?;
     Git::at(&row.repo).add_worktree(&cwd, branch).await?;
     let git_dir = Git::at(&cwd).checkout().await?.git_dir;
     // `worktrees` may be a link to another disk.
@@ -127,17 +133,16 @@ async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
 }
 
 /// Takes back as much of a lane as was made.
-pub(super) async fn undo(hub: &Hub, row: &lane::Model) -> Result<()> {
-    let (git, cwd) = (Git::at(&row.repo), location(hub, row));
-    if let (Some(branch), Some(commit)) = (&row.branch, &row.base_commit) {
-        // Only the worktree on the new branch is this lane's: anything else at that path was there before.
-        let holders = git.worktrees_on(branch).await.unwrap_or_default();
-        if holders.iter().any(|holder| Path::new(holder).ends_with(directory_name(&cwd))) {
-            let _ = git.discard_worktree(&cwd).await;
-        }
-        if git.worktrees_on(branch).await.is_ok_and(|holders| holders.is_empty()) {
-            let _ = git.delete_branch(branch, commit).await;
-        }
+pub(super) async fn undo(hub: &Hub, id: LaneId) -> Result<()> {
+    let Some(row) = lane::Entity::find_by_id(id).one(&hub.db).await? else { return Ok(()) };
+    let git = Git::at(&row.repo);
+    if Path::new(&row.cwd).exists() {
+        let _ = git.discard_worktree(&row.cwd).await;
+    }
+    if let (Some(branch), Some(commit)) = (&row.branch, &row.base_commit)
+        && git.worktrees_on(branch).await.is_ok_and(|holders| holders.is_empty())
+    {
+        let _ = git.delete_branch(branch, commit).await;
     }
     lane::Entity::delete_by_id(row.id).exec(&hub.db).await?;
     Ok(())

@@ -14,19 +14,23 @@ use crate::model::{Error, LaneId, Result, RunId, RunStatus, StartRun, Started, T
 
 pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
     let _lane = hub.lane_locks.hold(id).await;
+    let live = running(hub, &lane::active(&hub.db, id).await?).await?;
+    // Read again, because closing a run that was found dead can change the lane's session.
     let lane = lane::active(&hub.db, id).await?;
+    // A live run is the session to go on with, even before its id is known.
+    let request = StartRun { resume: request.resume && live.is_none(), ..request };
     let launch = Launch::parse(lane.tool, &request, lane.session_id.as_deref())?;
-    let installed = Installed::of(hub, lane.tool).await?;
     if let Some(effort) = &launch.effort {
-        installed.check_effort(hub, effort).await?;
+        Installed::check_effort(hub, lane.tool, effort).await?;
     }
-    if let Some(run) = running(hub, &lane).await? {
+    if let Some(run) = live {
         return match launch.prompt {
             Some(_) => Err(Error::AlreadyRunning),
             None => Ok(Started { run: run.into_run(lane.title), adopted: true }),
         };
     }
     lanes::require_directory(&lane)?;
+    let installed = Installed::of(hub, lane.tool).await?;
     installed.path()?;
 
     // The row comes first: a pane must never exist that the next start of the server knows nothing about.

@@ -10,11 +10,11 @@ use tokio::io::AsyncWriteExt;
 use tokio::sync::OnceCell;
 
 use super::{claude, codex};
-use crate::hub::Hub;
 use crate::hub::config::Config;
 use crate::hub::environment::{Environment, Variables};
 use crate::hub::home::{Home, expand_tilde, text};
 use crate::hub::locks::guard;
+use crate::hub::{Hub, process};
 use crate::model::{BASE_EFFORTS, Binary, Catalogue, Error, Result, Tool};
 
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -59,11 +59,14 @@ impl Installed {
         answer.split_whitespace().find(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(String::from)
     }
 
-    pub async fn check_effort(&self, hub: &Hub, effort: &str) -> Result<()> {
+    /// Only the installed CLI can vouch for a level beyond the basic ones.
+    pub async fn check_effort(hub: &Hub, tool: Tool, effort: &str) -> Result<()> {
         if BASE_EFFORTS.contains(&effort) {
             return Ok(());
         }
-        let levels = self.catalogue(hub).await.efforts("");
+        let installed = Self::of(hub, tool).await?;
+        installed.path()?;
+        let levels = installed.catalogue(hub).await.efforts("");
         if levels.iter().any(|level| level == effort) {
             return Ok(());
         }
@@ -86,7 +89,7 @@ impl Installed {
         command.args(question.args).env_clear().envs(&self.env).current_dir("/").kill_on_drop(true);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
         child.stdin.take()?.write_all(question.input.as_bytes()).await.ok()?;
-        let output = tokio::time::timeout(PATIENCE, child.wait_with_output()).await.ok()?.ok()?;
+        let output = tokio::time::timeout(PATIENCE, process::finish(child)).await.ok()?.ok()?;
         Some(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }
