@@ -135,7 +135,8 @@ fn lane_10_is_never_taken_for_lane_1() {
     app.launch(one, json!({}));
     app.delete(&one.at("")).ok();
 
-    app.console(ten, 80, 24).press("only this");
+    let mut console = app.console(ten, 80, 24);
+    console.press("only this");
     bystander.receives("only this");
 }
 

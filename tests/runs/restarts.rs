@@ -22,7 +22,8 @@ fn agents_survive_however_the_server_ends() {
         }
     }
     let [(exiting, agent), (stopped, _)] = &running;
-    app.console(exiting, 80, 24).enter("exit 4");
+    let mut console = app.console(exiting, 80, 24);
+    console.enter("exit 4");
     assert_eq!(app.ended_run(exiting)["exit_code"], 4);
     assert!(!is_alive(agent.pid));
     assert_eq!(app.stop(stopped)["last_run"]["status"], "stopped");
