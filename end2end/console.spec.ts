@@ -17,10 +17,11 @@ test("the Shell tab runs in the lane, in colour, apart from the agent", async ({
   await ui.terminal.shows("the other agent");
   await ui.chooseLane("First");
   await expect(ui.terminal.screen).toHaveText("stub ready");
+  // No earlier console may still be listening.
   await ui.terminal.focus();
   await ui.page.evaluate(() => navigator.clipboard.writeText("x"));
   await ui.page.keyboard.press("ControlOrMeta+v");
-  await expect.poll(() => home.stubInput(lane)).toContain("x");
+  await expect.poll(() => home.stubInput(lane)).toBe("\x1b[200~x\x1b[201~");
 
   await ui.chooseTab("tab-shell");
   await ui.terminal.shows("TiếngViệt");

@@ -95,6 +95,8 @@ pub fn TextInput(value: RwSignal<String>, #[prop(optional)] placeholder: Option<
             type="text"
             autocomplete="off"
             placeholder=placeholder
+            // The binding fills the box a moment later, too late for a dialog to select the text.
+            value=value.get_untracked()
             aria-describedby=control.notes_id()
             aria-invalid=control.invalid()
             bind:value=value
