@@ -60,7 +60,8 @@ pub fn Menu(label: Signal<String>, children: Children) -> impl IntoView {
     view! {
         <details class="menu" node_ref=menu on:keydown=on_key on:focusout=on_leave>
             <summary class="button" node_ref=summary aria-label=label title=label>"⋯"</summary>
-            <div class="menu-items" on:click=move |_| back_out()>{children()}</div>
+            // Captured, so that the focus has moved before an item opens its dialog.
+            <div class="menu-items" on:click:capture=move |_| back_out()>{children()}</div>
         </details>
     }
     .into_any()
