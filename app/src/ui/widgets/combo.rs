@@ -37,7 +37,7 @@ pub fn Combo(
         let index = active.get().map_or(by.min(0), |index| index as isize + by).rem_euclid(count) as usize;
         wanted.set(true);
         active.set(Some(index));
-        document().get_element_by_id(&option_id(index)).inspect(|option| bridge::reveal(option));
+        document().get_element_by_id(&option_id(index)).inspect(bridge::reveal);
     };
     let on_key = move |event: KeyboardEvent| {
         match (event.key().as_str(), active.get()) {
