@@ -102,8 +102,13 @@ fn the_wheel_reaches_earlier_output_and_typing_returns_to_the_live_screen() {
     app.record_input(&agent);
     let mut console = app.console(&lane, 80, 24);
     console.sees("line-5000");
-    (0..30).for_each(|_| console.press(WHEEL_UP));
-    console.sees("line-4900");
+    let position = || pane(&app, &agent, "#{pane_in_mode} #{scroll_position}");
+    for _ in 0..8 {
+        let before = position();
+        console.press(WHEEL_UP);
+        wait_until("the scroll", || position() != before);
+    }
+    console.sees("line-4950");
     assert!(pane(&app, &agent, "#{history_size}").parse::<u32>().unwrap() > 4900);
 
     console.press("q");

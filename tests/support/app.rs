@@ -104,11 +104,12 @@ impl App {
     pub fn serve(&mut self) {
         assert!(self.server.is_none(), "the server is already running");
         let log = File::create(self.root.path().join("server.log")).unwrap();
-        let mut command = self.command(BINARY);
-        command.args(["serve", "--bind", "127.0.0.1:0"]).stdout(log.try_clone().unwrap()).stderr(log);
+        let mut command = self.command(if self.own_group { "perl" } else { BINARY });
         if self.own_group {
-            command.process_group(0);
+            // Tests run by `nohup` or `&` ignore these signals, and the server would inherit that.
+            command.args(["-e", "$SIG{INT} = $SIG{HUP} = 'DEFAULT'; exec @ARGV", BINARY]).process_group(0);
         }
+        command.args(["serve", "--bind", "127.0.0.1:0"]).stdout(log.try_clone().unwrap()).stderr(log);
         let server = self.server.insert(command.spawn().unwrap());
         let link = wait_for("the sign-in link", || {
             let output = read(self.root.path().join("server.log"));
@@ -125,14 +126,18 @@ impl App {
     /// Signals the server, and waits for its end.
     pub fn end(&mut self, how: Signal) {
         signal(self.pid(), how);
-        self.server.take().unwrap().wait().unwrap();
+        self.wait_for_end();
     }
 
     /// Interrupts the server's whole process group, as its terminal would.
     pub fn press_ctrl_c(&mut self) {
-        let mut server = self.server.take().unwrap();
-        kill_process_group(Pid::from_child(&server), Signal::INT).unwrap();
-        server.wait().unwrap();
+        kill_process_group(Pid::from_child(self.server.as_ref().unwrap()), Signal::INT).unwrap();
+        self.wait_for_end();
+    }
+
+    fn wait_for_end(&mut self) {
+        wait_for("the server to end", || self.server.as_mut()?.try_wait().unwrap());
+        self.server = None;
     }
 
     pub fn kill(&mut self) {
