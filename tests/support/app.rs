@@ -13,9 +13,9 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 use super::client::Client;
-use super::process::{Ran, is_alive, locate, signal};
 use super::repo::{read, write};
 use super::wait::{poll, wait_for};
+use super::{Ran, is_alive, locate, signal};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_agenthub");
 const STUBS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs");

@@ -11,7 +11,7 @@ mod wait;
 pub use self::agent::Agent;
 pub use self::app::App;
 pub use self::client::{Browser, Client, Lane, Reply};
-pub use self::process::{Ran, is_alive, signal};
+pub use self::process::{Ran, is_alive, locate, signal};
 pub use self::repo::{Repo, read, write, write_script};
 pub use self::socket::Socket;
 pub use self::wait::{wait_for, wait_until};
