@@ -163,6 +163,26 @@ fn a_viewer_that_leaves_takes_its_tmux_client_along() {
 }
 
 #[test]
+fn a_killed_server_leaves_no_tmux_client() {
+    let mut app = App::start();
+    let (lane, agent) = app.running("claude");
+    let mut console = app.console(&lane, 100, 30);
+    console.sees("stub-ready");
+    let client = app.tmux(&["list-clients", "-F", "#{client_pid}"]).ok().parse().unwrap();
+    app.kill();
+    wait_until("the client's end", || !is_alive(client));
+    assert!(is_alive(agent.pid));
+}
+
+#[test]
+fn a_browser_is_told_that_a_stopped_lanes_console_has_ended() {
+    let app = App::start();
+    let (lane, page) = (app.lane("claude"), app.as_page_of(&app.sign_in()));
+    assert_eq!(page.console(&lane, 100, 30).closes(), Some(1000));
+    assert_eq!(app.socket(&lane.at("/console")).err(), Some(409));
+}
+
+#[test]
 fn the_shell_opens_in_the_lanes_directory_and_lasts_until_it_exits() {
     let mut app = App::start();
     let lane = app.lane("codex");

@@ -58,7 +58,7 @@ error-not-running = This lane's agent isn't running.
 
 error-config = { $path }, line { $line }: { $detail }
 error-config-encoding = { $path }, line { $line }: this isn't UTF-8 text. Save the file as UTF-8.
-error-config-argument = config.toml passes “{ $argument }” to { $tool }, which AgentHub never does. Remove it.
+error-config-argument = config.toml passes “{ $argument }” to { $tool }, which AgentHub doesn't allow. Remove it.
 error-home-in-use = Another AgentHub server is already using { $path }. Run “agenthub open” to reach it.
 error-home-long = The path { $path } is too long to hold sockets. Set AGENTHUB_HOME to a shorter one.
 error-no-home = There is no home directory. Set HOME.

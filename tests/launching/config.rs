@@ -70,6 +70,8 @@ fn the_bypass_flags_are_refused_in_the_config_too() {
         app.configure(&format!("[tools.codex]\nargs = ['{argument}']"));
         assert!(app.post(&lane.at("/start"), json!({})).fails(400, "EBADCONFIG").contains(argument));
     }
+    app.configure("[tools.claude]\nargs = ['--settings=mine.json']");
+    app.post(&lane.at("/start"), json!({})).fails(400, "EBADCONFIG");
     assert!(app.runs(&lane).is_empty());
     app.kill();
     app.cli(&["serve", "--bind", "127.0.0.1:0"]).fails("EBADCONFIG");

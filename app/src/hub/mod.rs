@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use sea_orm::DatabaseConnection;
 
-use self::home::{AtPath, Home};
+use self::home::Home;
 use crate::model::{Error, LaneId, Result};
 
 /// A handle on the running server's state. Cloning is cheap.
@@ -77,7 +77,9 @@ impl Hub {
             path_locks: locks::Locks::default(),
             home,
         }));
-        std::fs::write(hub.home.tmux_config(), tmux::CONFIG).at(hub.home.tmux_config())?;
+        if !std::fs::read(hub.home.tmux_config()).is_ok_and(|config| config == tmux::CONFIG.as_bytes()) {
+            home::write_private(&hub.home.tmux_config(), tmux::CONFIG.as_bytes())?;
+        }
         lanes::recover(&hub).await?;
         board::load(&hub).await?;
         runs::reconcile(&hub).await?;

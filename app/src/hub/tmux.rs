@@ -116,17 +116,16 @@ impl Tmux {
     }
 
     /// A client for a browser's console.
-    pub(super) fn viewer(&self, session: Session, sizes: bool, leave_scrollback: bool) -> pty_process::Command {
-        let target = session.target();
-        let mut command = pty_process::Command::new("tmux").args(self.options());
+    pub(super) fn viewer(&self, session: Session, sizes: bool, leave_scrollback: bool) -> Command {
+        let (mut command, target) = (Command::from(self.command()), session.target());
         if leave_scrollback {
-            command = command.args(["copy-mode", "-q", "-t", &target, ";"]);
+            command.args(["copy-mode", "-q", "-t", &target, ";"]);
         }
-        command = command.args(["attach-session", "-E", "-t", &target]);
+        command.args(["attach-session", "-E", "-t", &target]).env("TERM", "xterm-256color");
         if !sizes {
-            command = command.args(["-f", "ignore-size"]);
+            command.args(["-f", "ignore-size"]);
         }
-        command.env_remove("TMUX").env("TERM", "xterm-256color").current_dir("/")
+        command
     }
 
     /// A client for the user's own terminal.

@@ -37,6 +37,8 @@ impl Serve {
     }
 
     async fn serve(self) -> Result<()> {
+        // These take about as long as opening the data does, and need none of it.
+        let prepared = tokio::task::spawn_blocking(|| (http::routes(), text!("cli-serving")));
         let home = Home::from_env()?;
         let config = Config::load(&home)?;
         let hub = Hub::open(home).await?;
@@ -50,8 +52,9 @@ impl Serve {
 
         any_spawner::Executor::init_tokio().map_err(Error::internal)?;
         let server = Server { hub: hub.clone(), site: Arc::new(site) };
-        let router = http::router(server.clone());
-        line(text!("cli-serving"));
+        let (routes, greeting) = prepared.await.map_err(Error::internal)?;
+        let router = http::with_layers(routes, server.clone());
+        line(greeting);
         line(open::describe(&SignInLink::issue(&server)));
         tokio::spawn(async move { hub.warm_up().await });
 

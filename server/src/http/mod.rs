@@ -39,7 +39,7 @@ impl FromRef<Server> for Hub {
     }
 }
 
-pub fn router(server: Server) -> Router {
+pub fn routes() -> Router<Server> {
     Router::new()
         .merge(api::routes())
         .route("/api/{*unknown}", any(async || Failure(Error::NoSuchRoute)))
@@ -48,7 +48,11 @@ pub fn router(server: Server) -> Router {
         .route("/fn/{name}", post(pages::call))
         .method_not_allowed_fallback(async || Failure(Error::BadMethod))
         .fallback(pages::render)
-        // From the innermost to the outermost. Each covers every route above, and any that is added.
+}
+
+/// The layers are listed from the innermost to the outermost. Each covers every route.
+pub fn with_layers(routes: Router<Server>, server: Server) -> Router {
+    routes
         .layer(from_fn(finish_writes))
         .layer(from_fn(extract::limit_body))
         .layer(from_fn_with_state(server.clone(), guard::admit))

@@ -5,6 +5,7 @@ mod backlog;
 mod input;
 mod shell;
 
+use std::os::fd::AsFd;
 use std::sync::Arc;
 
 use pty_process::{OwnedReadPty, OwnedWritePty};
@@ -63,11 +64,11 @@ pub async fn attach(hub: &Hub, session: Session, size: Option<Size>) -> Result<C
     let tty = rustix::termios::ttyname(&pts, Vec::new()).map_err(Error::internal)?.to_string_lossy().into_owned();
 
     let (seat, arrival) = Seat::take(hub, session, tty, size.is_some());
-    let child = hub.tmux.viewer(session, arrival.sizes, arrival.alone).kill_on_drop(true).spawn(pts);
-    let child = child.map_err(|error| match error {
-        pty_process::Error::Io(error) => process::spawn_error("tmux", &error),
-        other => Error::internal(other),
-    })?;
+    // tmux needs no controlling terminal. Giving it one would take a fork of the whole server, a millisecond slower.
+    let terminal = || pts.as_fd().try_clone_to_owned().map_err(Error::internal);
+    let mut viewer = hub.tmux.viewer(session, arrival.sizes, arrival.alone);
+    viewer.stdin(terminal()?).stdout(terminal()?).stderr(terminal()?).kill_on_drop(true);
+    let child = viewer.spawn().map_err(|error| process::spawn_error("tmux", &error))?;
     let client = Client(child.id().and_then(|pid| Pid::from_raw(pid as i32)));
     let (reader, writer) = pty.into_split();
     let backlog = Arc::new(Backlog::default());
@@ -131,7 +132,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub async fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        // Until tmux draws, the terminal is in line mode, where Ctrl-C would end the attachment and Enter be changed.
+        // Until tmux draws, the terminal is in line mode, where Ctrl-C would be swallowed and Enter changed.
         self.backlog.started().await;
         match Input::of(bytes) {
             Input::Keys => self.seat.before_typing(self.client, self.has_size).await,
@@ -141,8 +142,12 @@ impl Keyboard {
         self.writer.write_all(bytes).await.map_err(Error::internal)
     }
 
-    pub fn resize(&mut self, size: Size) -> Result<()> {
+    pub async fn resize(&mut self, size: Size) -> Result<()> {
+        // A client that has yet to draw may miss the signal.
+        self.backlog.started().await;
         self.has_size = true;
-        self.writer.resize(size.for_pty()).map_err(Error::internal)
+        self.writer.resize(size.for_pty()).map_err(Error::internal)?;
+        self.client.redraw();
+        Ok(())
     }
 }

@@ -30,9 +30,11 @@ pub fn requested(field: &Option<String>) -> Result<Option<Tool>> {
 }
 
 impl Tool {
-    /// Whether `config.toml` may not pass this: it turns a safeguard off, or would make AgentHub's flags a prompt.
+    /// Whether `config.toml` may not pass this: it turns a safeguard off, would make AgentHub's flags a prompt, or
+    /// would be silently replaced by AgentHub's own.
     pub(super) fn refuses_argument(self, argument: &str) -> bool {
-        argument == "--" || codex::bypasses_safeguards(argument)
+        let is_replaced = self == Self::Claude && argument.split('=').next() == Some("--settings");
+        argument == "--" || is_replaced || codex::bypasses_safeguards(argument)
     }
 
     /// Whether the tool reports through its terminal output, which tmux then has to copy to `agenthub tap`.

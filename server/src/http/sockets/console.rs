@@ -1,9 +1,10 @@
 //! A console over a WebSocket: binary frames are terminal bytes, text frames are controls.
 
 use agenthub_app::hub::Hub;
+use agenthub_app::hub::access::Caller;
 use agenthub_app::hub::console::{self, Console, Keyboard, Screen, Size};
 use agenthub_app::hub::tmux::Session;
-use agenthub_app::model::{LaneId, Result};
+use agenthub_app::model::{Error, LaneId, Result};
 use axum::extract::State;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use axum::response::Response;
@@ -29,6 +30,13 @@ pub struct Dimensions {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Control {
     Resize(Dimensions),
+}
+
+impl Control {
+    fn size(self) -> Option<Size> {
+        let Self::Resize(Dimensions { cols, rows }) = self;
+        Size::usable(cols, rows)
+    }
 }
 
 /// The agent's terminal, as a WebSocket.
@@ -59,7 +67,13 @@ async fn open(
     Dimensions { cols, rows }: Dimensions,
     upgrade: Upgrade,
 ) -> Result<Response, Failure> {
-    console::prepare(hub, session).await?;
+    match console::prepare(hub, session).await {
+        // A browser can't read a refusal, and would keep trying for an agent that has just ended.
+        Err(Error::NotRunning) if matches!(upgrade.caller, Caller::Browser { .. }) => {
+            return Ok(upgrade.serve(async |_, mut socket| socket.send(closing(close_code::NORMAL)).await));
+        }
+        prepared => prepared?,
+    }
     let Console { mut pump, screen, keyboard } = console::attach(hub, session, Size::usable(cols, rows)).await?;
     Ok(upgrade.serve(async move |hub, socket| {
         let (mut sink, stream) = socket.split();
@@ -68,8 +82,12 @@ async fn open(
             () = listen(stream, keyboard) => return,
         }
         let code = if console::has_ended(&hub, session).await { close_code::NORMAL } else { close_code::AGAIN };
-        let _ = sink.send(Message::Close(Some(CloseFrame { code, reason: "".into() }))).await;
+        let _ = sink.send(closing(code)).await;
     }))
+}
+
+fn closing(code: u16) -> Message {
+    Message::Close(Some(CloseFrame { code, reason: "".into() }))
 }
 
 async fn show(screen: &Screen, sink: &mut SplitSink<WebSocket, Message>) -> Result<(), axum::Error> {
@@ -89,11 +107,9 @@ async fn listen(mut stream: SplitStream<WebSocket>, mut keyboard: Keyboard) {
     while let Some(Ok(message)) = stream.next().await {
         let _ = match message {
             Message::Binary(bytes) => keyboard.send(&bytes).await,
-            Message::Text(text) => match serde_json::from_str(&text) {
-                Ok(Control::Resize(Dimensions { cols, rows })) => {
-                    Size::usable(cols, rows).map_or(Ok(()), |size| keyboard.resize(size))
-                }
-                Err(_) => Ok(()),
+            Message::Text(text) => match serde_json::from_str(&text).ok().and_then(Control::size) {
+                Some(size) => keyboard.resize(size).await,
+                None => Ok(()),
             },
             _ => Ok(()),
         };
