@@ -1,1 +1,22 @@
-fn main() {}
+//! The benchmark of the release build. It prints Markdown tables; arguments choose its sections.
+#![allow(clippy::unwrap_used, reason = "a benchmark that can't go on should stop")]
+
+mod console;
+mod lanes;
+mod measure;
+mod server;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../tests/support/mod.rs"]
+mod support;
+mod viewer;
+
+fn main() {
+    let sections: [(&str, fn()); 3] = [("console", console::run), ("server", server::run), ("lanes", lanes::run)];
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in sections {
+        if chosen.is_empty() || chosen.iter().any(|one| one == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}
