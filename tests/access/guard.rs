@@ -66,6 +66,18 @@ fn health_and_the_sign_in_page_are_open_and_show_no_lanes() {
 }
 
 #[test]
+fn no_spelling_of_an_open_path_reaches_a_page() {
+    let app = App::start();
+    app.adopt(app.directory("secret-project"), "claude");
+    for open in ["/assets", "/signin", "/api/health"] {
+        for rest in ["/", "/a/b", "/..", "/../runs", "/%2e%2e/lanes/1", "/..%2fruns", "//"] {
+            let reply = app.anonymous().get(&format!("{open}{rest}"));
+            assert!([401, 404].contains(&reply.status) && !reply.text().contains("secret-project"), "{open}{rest}");
+        }
+    }
+}
+
+#[test]
 fn only_loopback_host_names_are_answered() {
     let app = App::start();
     let rebound = app.with("host", "other.test").with("origin", "http://other.test");

@@ -9,6 +9,8 @@ use axum::response::{AppendHeaders, IntoResponse};
 use super::extract::header;
 use super::failure::Failure;
 
+pub const ROUTE: &str = "/assets/{name}";
+
 pub struct Asset {
     pub url: &'static str,
     content_type: &'static str,

@@ -2,7 +2,7 @@
 
 use agenthub_app::hub::access::{self, Caller};
 use agenthub_app::model::Error;
-use axum::extract::{Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::{AUTHORIZATION, HOST, ORIGIN, SEC_WEBSOCKET_PROTOCOL, UPGRADE};
 use axum::http::{HeaderMap, Method};
 use axum::middleware::Next;
@@ -10,7 +10,7 @@ use axum::response::Response;
 
 use super::extract::{cookie, header};
 use super::failure::Failure;
-use super::{Server, sign_in};
+use super::{Server, assets, sign_in};
 
 const KEY_HEADER: &str = "x-agenthub-key";
 /// A browser can't set headers on a WebSocket, so there the key is offered as a subprotocol.
@@ -27,7 +27,7 @@ pub async fn admit(State(server): State<Server>, mut request: Request, next: Nex
     if let Some(origin) = origin.filter(|origin| acts && !server.site.is_own_origin(origin, host)) {
         return Err(Error::BadOrigin { origin: origin.into() }.into());
     }
-    if !acts && (path == "/api/health" || path == sign_in::PATH || path.starts_with("/assets/")) {
+    if !acts && is_public(&request) {
         return Ok(next.run(request).await);
     }
 
@@ -42,6 +42,12 @@ pub async fn admit(State(server): State<Server>, mut request: Request, next: Nex
     }
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
+}
+
+/// By the route that matched, not by how the path is spelled: anything else under `/assets/` would reach the pages.
+fn is_public(request: &Request) -> bool {
+    let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+    matches!(route, Some("/api/health" | sign_in::PATH | assets::ROUTE))
 }
 
 pub async fn identify(server: &Server, headers: &HeaderMap) -> Result<Option<Caller>, Error> {

@@ -43,7 +43,7 @@ pub fn routes() -> Router<Server> {
     Router::new()
         .merge(api::routes())
         .route("/api/{*unknown}", any(async || Failure(Error::NoSuchRoute)))
-        .route("/assets/{name}", get(assets::serve))
+        .route(assets::ROUTE, get(assets::serve))
         .route(sign_in::PATH, get(sign_in::page))
         .route("/fn/{name}", post(pages::call))
         .method_not_allowed_fallback(async || Failure(Error::BadMethod))

@@ -17,7 +17,8 @@ use leptos_meta::MetaTags;
 use super::failure::Failure;
 use super::{assets, extract};
 
-pub async fn render(State(hub): State<Hub>, request: Request) -> Result<Response, Failure> {
+/// Asks for the caller so that a request which the guard let by without one gets no page.
+pub async fn render(State(hub): State<Hub>, _: Extension<Caller>, request: Request) -> Result<Response, Failure> {
     if !request.method().is_safe() {
         return Err(Error::NoSuchRoute.into());
     }
