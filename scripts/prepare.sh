@@ -4,12 +4,12 @@
 
 set -euo pipefail
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${AGENTHUB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/agenthub}
 target=${CARGO_TARGET_DIR:-$cache/target}
 wasm=wasm32-unknown-unknown
 mkdir -p "$cache/bin" "$target"
-PATH=$PATH:$cache/bin
+PATH=$cache/bin:$PATH
 
 say() { echo "==> $*" >&2; }
 has() { command -v "$1" >/dev/null; }
@@ -62,16 +62,35 @@ system_command() {
   fi
 }
 
+# is_at_least MAJOR MINOR COMMAND...: whether the first version that the command prints is that or later.
+is_at_least() {
+  local major=$1 minor=$2
+  shift 2
+  hash -r
+  [[ $("$@" 2>/dev/null) =~ ([0-9]+)\.([0-9]+) ]] || return 1
+  ((BASH_REMATCH[1] > major || (BASH_REMATCH[1] == major && BASH_REMATCH[2] >= minor)))
+}
+
+# need_program MAJOR MINOR NAME VERSION_FLAG
 need_program() {
-  has "$1" || from_system "$1" || { from_conda "$1" "$1" && ln -sf "$cache/$1/bin/$1" "$cache/bin/"; } ||
-    give_up "$1 is missing." "$(system_command "$1")"
+  is_at_least "$@" && return
+  from_system "$3" && is_at_least "$@" && return
+  from_conda "$3" "$3" || give_up "$3 $1.$2 or later is missing." "$(system_command "$3")"
+  ln -sf "$cache/$3/bin/$3" "$cache/bin/"
+}
+
+need_tmux_and_git() {
+  need_program 3 2 tmux -V
+  need_program 2 31 git --version
 }
 
 need_node() {
-  node_is_usable() { has npm && [ "$(node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null)" = true ]; }
+  node_is_usable() { is_at_least 20 0 node --version && has npm; }
   node_is_usable && return
+  # Linux distributions often package an older one.
+  has brew && from_system node && node_is_usable && return
   [ -x "$cache/node/bin/node" ] || from_conda node nodejs=22 ||
-    give_up "Node.js 20 or later is missing, or its npm." "$(system_command npm)"
+    give_up "Node.js 20 or later is missing, or its npm." "cargo install fnm && fnm install 22 && eval \"\$(fnm env)\""
   PATH=$cache/node/bin:$PATH
 }
 
@@ -79,7 +98,7 @@ need_node() {
 need_rust() {
   local oldest
   oldest=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' "$root/Cargo.toml")
-  is_recent() { has rustc && [ "$(rustc --version | cut -d. -f2)" -ge "$oldest" ]; }
+  is_recent() { is_at_least 1 "$oldest" rustc --version; }
   builds_wasm() { is_recent && [ -d "$(rustc --print target-libdir --target $wasm)" ]; }
 
   has cc || from_system gcc libc6-dev || give_up "A C compiler is missing." "$(system_command gcc)"
