@@ -35,8 +35,9 @@ error-pipeline = “{ $value }” isn't a pipeline. Choose from: { $choices }.
 error-stage = “{ $value }” isn't a stage of this lane's pipeline. Choose from: { $choices }.
 error-tool-mismatch = This directory already has the { $tool } lane “{ $title }”, and a lane's tool can't be changed. Add a worktree lane for the other tool.
 error-unsaved = This worktree has unsaved work: { $work }. Commit it, or force the removal to move it to the trash.
-error-holds-lane = The lane “{ $title }” is inside this worktree. Remove that lane first.
+error-holds-lane = The lane “{ $title }” or its repository is inside this worktree. Remove that lane first.
 error-branch-in-use = The branch “{ $branch }” can't be deleted, because it is checked out in { $path }.
+error-partly-deleted = This worktree can't be restored, because some or all of it has been deleted.
 error-restore-blocked = The lane can't be restored, because something else is at { $path }. Move that away first.
 
 ## Runs

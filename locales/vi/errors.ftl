@@ -35,8 +35,9 @@ error-pipeline = Không có pipeline “{ $value }”. Hãy chọn: { $choices }
 error-stage = Pipeline của lane này không có bước “{ $value }”. Hãy chọn: { $choices }.
 error-tool-mismatch = Thư mục này đã có lane { $tool } “{ $title }”, và không thể đổi công cụ của lane. Hãy thêm lane worktree cho công cụ kia.
 error-unsaved = Worktree này còn thay đổi chưa lưu: { $work }. Hãy commit, hoặc buộc gỡ để chuyển vào thùng rác.
-error-holds-lane = Lane “{ $title }” nằm trong worktree này. Hãy gỡ lane đó trước.
+error-holds-lane = Lane “{ $title }” hoặc repo của nó nằm trong worktree này. Hãy gỡ lane đó trước.
 error-branch-in-use = Không xóa được nhánh “{ $branch }” vì đang được checkout ở { $path }.
+error-partly-deleted = Không khôi phục được worktree này vì nó đã bị xóa một phần hoặc toàn bộ.
 error-restore-blocked = Không khôi phục được lane vì đã có thứ khác ở { $path }. Hãy chuyển nó đi trước.
 
 ## Lượt chạy

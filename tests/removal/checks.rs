@@ -195,3 +195,11 @@ fn the_lanes_own_processes_are_stopped_and_others_are_reported() {
     assert!(!is_alive(writer) && !lane.cwd.exists() && app.sessions().is_empty());
     assert_eq!(app.runs(&lane)[0]["status"], "stopped");
 }
+
+#[test]
+fn a_worktree_that_holds_another_lanes_repository_stays() {
+    let app = App::start();
+    let outer = app.worktree(app.repo("shop"), "outer");
+    app.worktree(app.repo(outer.cwd.join("build/library").to_str().unwrap()), "inner");
+    assert!(app.delete(&outer.at("?force=true")).fails(409, "EINUSE").contains("inner"));
+}

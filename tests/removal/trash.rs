@@ -206,3 +206,19 @@ fn a_removal_that_fails_leaves_the_lane_as_it_was() {
     assert_eq!(app.checkout(&lane.cwd).git("status --short --branch"), "## fix");
     assert_eq!(repo.git("for-each-ref refs/agenthub"), "");
 }
+
+#[test]
+fn an_entry_whose_deletion_was_cut_off_can_be_deleted_but_not_restored() {
+    let app = App::start();
+    let lane = app.worktree(app.repo("shop"), "fix");
+    write(lane.cwd.join("build/sealed/inner/file"), "");
+    for directory in ["build/sealed/inner", "build/sealed"] {
+        fs::set_permissions(lane.cwd.join(directory), fs::Permissions::from_mode(0o000)).unwrap();
+    }
+    let entry = PathBuf::from(app.delete(&lane.at("")).ok()["trash"].as_str().unwrap());
+    fs::rename(&entry, entry.with_extension("deleting")).unwrap();
+
+    app.post(&format!("/api/trash/{}/restore", lane.id), json!({})).fails(409, "EDELETED");
+    assert_eq!(app.delete("/api/trash").ok()["count"], 1);
+    assert_eq!(app.data.join("trash").read_dir().unwrap().count(), 0);
+}

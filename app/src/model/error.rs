@@ -59,6 +59,7 @@ errors! {
     Unsaved { work: UnsavedWork } => 409 "EUNSAVED" "error-unsaved",
     HoldsLane { title: String } => 409 "EINUSE" "error-holds-lane",
     BranchInUse { branch: String, path: String } => 409 "EINUSE" "error-branch-in-use",
+    PartlyDeleted => 409 "EDELETED" "error-partly-deleted",
     RestoreBlocked { path: String } => 409 "EINUSE" "error-restore-blocked",
 
     BadModel { value: String } => 400 "EBADMODEL" "error-model",

@@ -1,6 +1,7 @@
 //! Lanes: adding, changing and removing them.
 
 mod adopt;
+mod directories;
 mod fields;
 mod naming;
 pub mod paths;

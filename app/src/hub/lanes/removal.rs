@@ -79,10 +79,10 @@ async fn own_branch(row: &lane::Model) -> Option<(String, String)> {
     Some((branch, tip))
 }
 
-/// An adopted directory is never moved, not even as part of another lane's.
+/// An adopted directory is never moved, not even as part of another lane's; nor is another lane's repository.
 fn refuse_if_it_holds_a_lane(hub: &Hub, row: &lane::Model) -> Result<()> {
     let mut others = board::subscribe(hub).0.into_iter().filter(|other| other.id != row.id);
-    match others.find(|other| Path::new(&other.cwd).starts_with(&row.cwd)) {
+    match others.find(|other| [&other.cwd, &other.repo].iter().any(|path| Path::new(path).starts_with(&row.cwd))) {
         Some(inner) if Parts::of(row).files.is_some() => Err(Error::HoldsLane { title: inner.title }),
         _ => Ok(()),
     }

@@ -1,18 +1,17 @@
 //! The trash. A removed worktree waits here with its git metadata until the user restores it or empties the trash.
 
 use std::fs;
-use std::io::ErrorKind;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use sea_orm::{ColumnTrait, QueryFilter, QueryOrder};
-use tokio::process::Command;
 use walkdir::WalkDir;
 
+use super::directories::{delete_directory, move_directory};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::{self, Git};
-use crate::hub::home::{AtPath, create_private_dir, text};
-use crate::hub::{Hub, blocking, board, process};
+use crate::hub::home::{AtPath, text};
+use crate::hub::{Hub, blocking, board};
 use crate::model::{Error, Event, Lane, LaneId, LaneKind, Result, TrashEntry};
 
 /// What is still AgentHub's of a lane's worktree. The user may have removed it, moved it, or put something else there.
@@ -49,6 +48,11 @@ impl Bin {
         Self { files: root.join("files"), metadata: root.join("git"), root, head_ref, staged_ref }
     }
 
+    /// Where the entry is while it is deleted, so that one which only partly went is never restored.
+    fn remains(&self) -> PathBuf {
+        self.root.with_extension("deleting")
+    }
+
     async fn fill(&self, row: &lane::Model) -> Result<()> {
         let parts = Parts::of(row);
         if let Some(metadata) = &parts.metadata {
@@ -83,8 +87,11 @@ impl Bin {
     }
 
     async fn discard(self, row: &lane::Model) -> Result<()> {
-        let root = self.root;
-        blocking(move || delete_directory(&root)).await??;
+        let remains = self.remains();
+        if self.root.exists() {
+            fs::rename(&self.root, &remains).at(&self.root)?;
+        }
+        blocking(move || delete_directory(&remains)).await??;
         for name in [&self.head_ref, &self.staged_ref] {
             // The repository may be gone.
             let _ = Git::at(&row.repo).delete_ref(name).await;
@@ -114,7 +121,8 @@ pub async fn list(hub: &Hub) -> Result<Vec<TrashEntry>> {
     let rows = lane::in_state(State::Trashed).order_by_desc(lane::Column::RemovedAt).all(&hub.db).await?;
     let hub = hub.clone();
     let entry = move |row: lane::Model| {
-        let root = Bin::of(&hub, &row).root;
+        let bin = Bin::of(&hub, &row);
+        let root = if bin.root.exists() { bin.root } else { bin.remains() };
         let blocks: u64 =
             WalkDir::new(&root).into_iter().flatten().flat_map(|file| file.metadata()).map(|file| file.blocks()).sum();
         TrashEntry {
@@ -145,6 +153,9 @@ pub async fn restore(hub: &Hub, id: LaneId) -> Result<Lane> {
         return Err(Error::RestoreBlocked { path: row.cwd });
     }
     let bin = Bin::of(hub, &row);
+    if !bin.root.exists() {
+        return Err(Error::PartlyDeleted);
+    }
     bin.unload(&row).await?;
     if let Some(git_dir) = &row.git_dir
         && let Some(head) = Git::at(&row.repo).commit(&bin.head_ref).await?
@@ -182,40 +193,10 @@ pub async fn delete(hub: &Hub, id: LaneId) -> Result<()> {
 /// Deletes every entry, and says how many there were.
 pub async fn empty(hub: &Hub) -> Result<u64> {
     let rows = lane::in_state(State::Trashed).all(&hub.db).await?;
+    // One entry that won't go doesn't keep the others.
+    let mut outcome = Ok(rows.len() as u64);
     for row in &rows {
-        delete(hub, row.id).await?;
+        outcome = delete(hub, row.id).await.and(outcome);
     }
-    Ok(rows.len() as u64)
-}
-
-/// A repository can be on another disk than the trash. There, the source goes only once the copy is whole.
-async fn move_directory(from: &Path, to: &Path) -> Result<()> {
-    create_private_dir(to.parent().unwrap_or(to))?;
-    match fs::rename(from, to) {
-        Err(error) if error.kind() == ErrorKind::CrossesDevices => {}
-        renamed => return renamed.at(from),
-    }
-    if !to.exists() {
-        let draft = to.with_extension("partial");
-        delete_directory(&draft)?;
-        process::stdout("cp", Command::new("cp").arg("-RPp").arg(from).arg(&draft)).await?;
-        fs::rename(&draft, to).at(to)?;
-    }
-    // The copy is now the only whole one, so the move must count as done even if some of the source won't go.
-    let from = from.to_owned();
-    if let Err(error) = blocking(move || delete_directory(&from)).await? {
-        tracing::warn!("moved, but not all of the source could be deleted: {error}");
-    }
-    Ok(())
-}
-
-/// Some tools, such as Go's, leave read-only directories behind.
-fn delete_directory(path: &Path) -> Result<()> {
-    for directory in WalkDir::new(path).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
-        let _ = fs::set_permissions(directory.path(), fs::Permissions::from_mode(0o700));
-    }
-    match fs::remove_dir_all(path) {
-        Err(_) if path.symlink_metadata().is_err() => Ok(()),
-        deleted => deleted.at(path),
-    }
+    outcome
 }
