@@ -50,10 +50,11 @@ fn build_wasm(root: &Path, target_dir: &Path, release: bool) -> Result<PathBuf> 
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.current_dir(root).args(["build", "--locked", "-p", "agenthub-frontend", "--target", WASM_TARGET]);
     cargo.args(["--profile", profile, "--target-dir"]).arg(target_dir).env("CARGO_BUILD_BUILD_DIR", target_dir);
-    // The outer build's flags are for another target, and its clippy would rebuild the WASM each time.
-    for name in ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS"] {
-        cargo.env_remove(name);
-    }
+    // The outer build's flags are for another target, but the two must agree on the markup that they hydrate.
+    let is_erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", if is_erased { "--cfg\x1ferase_components" } else { "" });
+    // Under clippy, these would rebuild the WASM each time.
+    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER").env_remove("CLIPPY_ARGS");
     run(&mut cargo, &format!("If the target is missing, run `rustup target add {WASM_TARGET}`."))?;
     Ok(target_dir.join(WASM_TARGET).join(directory).join("agenthub_frontend.wasm"))
 }
