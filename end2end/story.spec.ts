@@ -50,7 +50,7 @@ test("two agents are started, answered, and found again after the server is kill
 
   for (const { name, title } of agents) {
     await ui.chooseLane(title);
-    await ui.hasStatus("running");
+    await ui.hasStatus("idle");
     await ui.terminal.shows(REPLY);
     await ui.chooseTab("runs-title");
     await expect(ui.history).toHaveCount(1);

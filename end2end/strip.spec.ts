@@ -42,7 +42,7 @@ test("a second tab follows each change, and catches up after an outage", async (
   await ui.chooseFromLaneMenu("lane-edit");
   await ui.field("edit-title").fill("Payments");
   await ui.button("save").click();
-  await expect(other.stripCard("Payments")).toContainText(t("lane-status", { status: "running" }));
+  await expect(other.stripCard("Payments")).toContainText(t("lane-status", { status: "starting" }));
   await expect(other.page).toHaveTitle("Payments · AgentHub");
 
   await other.page.close();

@@ -55,7 +55,7 @@ fn ctrl_c_and_ctrl_z_never_end_or_freeze_the_run() {
         console.enter("\recho alive-$((6 * 7))");
         console.sees("alive-42");
     }
-    assert_eq!(app.show(&lane)["status"], "running");
+    assert_eq!(app.show(&lane)["last_run"]["status"], "running");
 }
 
 #[test]
@@ -159,7 +159,19 @@ fn a_viewer_that_leaves_takes_its_tmux_client_along() {
     let (lane, _) = app.running("claude");
     app.console(&lane, 80, 24).sees("stub-ready");
     wait_until("the client to go", || app.tmux(&["list-clients"]).ok().is_empty());
-    assert_eq!(app.show(&lane)["status"], "running");
+    assert_eq!(app.show(&lane)["last_run"]["status"], "running");
+}
+
+#[test]
+fn esc_never_merges_with_what_follows_it() {
+    let app = App::start();
+    let (lane, agent) = app.running("claude");
+    app.record_input(&agent);
+    let mut console = app.console(&lane, 100, 30);
+    for keys in ["a", "\x1b", "\x1b[O", "\x1b", "\x1b", "b"] {
+        console.press(keys);
+    }
+    agent.receives("a\x1b\x1b\x1bb");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn every_page_gets_all_lanes_and_then_each_change() {
     app.ended_run(&lane);
     app.delete(&lane.at("")).ok();
 
-    let changes = [("title", "fix"), ("title", "Mới"), ("stage", "test"), ("status", "running"), ("status", "failed")];
+    let changes = [("title", "fix"), ("title", "Mới"), ("stage", "test"), ("status", "starting"), ("status", "failed")];
     for page in &mut pages {
         for (field, value) in changes {
             assert_eq!(page.event(|event| event["lane"][field] == value)["lane"]["id"], lane.id);

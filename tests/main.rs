@@ -34,4 +34,9 @@ mod runs {
     mod sessions;
 }
 mod stages;
+mod steering {
+    mod answers;
+    mod messages;
+    mod status;
+}
 mod support;

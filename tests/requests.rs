@@ -59,7 +59,7 @@ fn a_malformed_request_gets_an_error_that_names_the_cause() {
     assert!(app.get("/api/run/history?limit=many").fails(400, "EBADREQUEST").contains("limit"));
     app.get("/api/events").fails(400, "EBADREQUEST");
     app.send("PUT", "/api/lanes", "").fails(405, "EBADMETHOD");
-    app.send("POST", "/api/lanes/ensure", &" ".repeat(5_000_000)).fails(413, "ETOOLARGE");
+    app.send("POST", "/api/lanes/ensure", &" ".repeat(10_000_000)).fails(413, "ETOOLARGE");
     assert!(app.lanes().is_empty());
 }
 

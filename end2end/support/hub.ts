@@ -16,6 +16,7 @@ export interface Lane {
   branch: string | null;
   status: string;
   session_id: string | null;
+  request: { id: string } | null;
 }
 
 export interface Run {
@@ -104,6 +105,10 @@ export class Hub {
 
   async lanes(): Promise<Lane[]> {
     return (await this.api<{ lanes: Lane[] }>("GET", "/lanes")).lanes;
+  }
+
+  async lane({ id }: Lane): Promise<Lane> {
+    return (await this.api<{ lane: Lane }>("GET", `/lanes/${id}`)).lane;
   }
 
   /** Newest first. */

@@ -10,6 +10,10 @@ export class Tmux {
     return this.#run("display-message", "-p", "-t", `=agenthub-lane-${lane.id}:`, format);
   }
 
+  screen(lane: { id: number }): string {
+    return this.#run("-u", "capture-pane", "-p", "-t", `=agenthub-lane-${lane.id}:`);
+  }
+
   /** The pane's own process is AgentHub's launcher, and the agent is its child. */
   agentPids(lane: { id: number }): number[] {
     return this.#children().get(Number(this.show(lane, "#{pane_pid}"))) ?? [];

@@ -12,6 +12,9 @@ export class Ui {
   readonly laneCard: Locator;
   /** The rows of a run history. */
   readonly history: Locator;
+  readonly composer: Locator;
+  /** The rows of the message queue. */
+  readonly queue: Locator;
 
   constructor(
     readonly page: Page,
@@ -21,6 +24,8 @@ export class Ui {
     this.dialog = page.getByRole("dialog");
     this.strip = page.locator(".strip");
     this.laneCard = page.locator(".lane-card");
+    this.composer = page.locator(".composer > form textarea");
+    this.queue = page.locator(".queue > li");
     this.history = page.locator(".history > li");
   }
 
@@ -99,7 +104,18 @@ export class Ui {
     await this.dialog.getByRole("radio", { name: this.t("lane-kind", { kind }) }).check();
   }
 
-  async hasStatus(status: "running" | "stopped" | "failed" | "lost" | "missing"): Promise<void> {
+  /** What the strip shows of a lane's request. */
+  request(title: string): Locator {
+    return this.strip.getByRole("listitem").filter({ hasText: title }).locator(".request");
+  }
+
+  async send(message: string): Promise<void> {
+    await this.composer.fill(message);
+    await this.composer.press("Enter");
+    await expect(this.composer).toHaveValue("");
+  }
+
+  async hasStatus(status: string): Promise<void> {
     await expect(this.laneCard.locator(".status")).toHaveText(this.t("lane-status", { status }));
   }
 

@@ -53,6 +53,16 @@ error-prompt-long = The prompt has { $bytes } bytes, and the limit is { $limit }
 error-prompt-nul = The prompt has a NUL character, which can't be passed to a program.
 error-no-binary = { $tool } wasn't found (looked for “{ $binary }”). Install it with “{ $install }”, or set its path in config.toml.
 error-running = The agent is already running, so the prompt wasn't sent. Type it in the console, or stop the agent first.
+error-stale = That request has gone or changed, so nothing was sent.
+error-choice = “{ $value }” isn't one of this request's choices.
+error-unconfirmed = The key was sent, but the dialog is still there. Answer it in the console.
+error-message-empty = The message is empty.
+error-message-long = The message has { $bytes } bytes, and the limit is { $limit }.
+error-queue-full = This lane already has { $limit } messages queued.
+error-no-message = That message isn't in the queue: it was delivered or cancelled.
+error-message-in-flight = That message is being delivered, and can't be changed now.
+error-not-delivered = The agent wasn't seen to take the message. Check its console, then retry or cancel the message.
+error-wait-timeout = The agent was still busy after { $seconds } s.
 error-not-running = This lane's agent isn't running.
 
 ## The machine

@@ -45,7 +45,11 @@ strip-empty = No lanes yet. Add one to run Claude Code or Codex in a directory.
 strip-no-match = No lane matches. Clear the filter to see them all.
 lane-status =
     { $status ->
-        [running] Running
+        [starting] Starting
+        [working] Working
+        [needs_you] Needs you
+        [idle] Idle
+        [running] Running, status unknown
         [failed] Failed
         [missing] Directory missing
         [lost] Cut off

@@ -53,6 +53,16 @@ error-prompt-long = Prompt dài { $bytes } byte, vượt giới hạn { $limit }
 error-prompt-nul = Prompt có ký tự NUL nên không truyền cho chương trình được.
 error-no-binary = Không tìm thấy { $tool } (đã tìm “{ $binary }”). Hãy cài bằng “{ $install }” hoặc đặt đường dẫn trong config.toml.
 error-running = Agent đang chạy nên prompt chưa được gửi. Hãy gõ vào console, hoặc dừng agent trước.
+error-stale = Yêu cầu đó đã đóng hoặc đã thay đổi, nên chưa gửi gì cả.
+error-choice = Yêu cầu này không có lựa chọn “{ $value }”.
+error-unconfirmed = Đã gửi phím nhưng hộp thoại vẫn còn. Hãy trả lời trong console.
+error-message-empty = Tin nhắn đang trống.
+error-message-long = Tin nhắn dài { $bytes } byte, vượt giới hạn { $limit }.
+error-queue-full = Lane này đã có { $limit } tin nhắn đang chờ.
+error-no-message = Tin nhắn đó không còn trong hàng chờ: đã gửi hoặc đã hủy.
+error-message-in-flight = Tin nhắn đó đang được gửi nên không sửa được.
+error-not-delivered = Chưa thấy agent nhận tin nhắn. Hãy xem console rồi gửi lại hoặc hủy tin nhắn.
+error-wait-timeout = Sau { $seconds } giây agent vẫn đang bận.
 error-not-running = Agent của lane này không chạy.
 
 ## Máy

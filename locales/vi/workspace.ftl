@@ -41,7 +41,11 @@ strip-empty = Chưa có lane nào. Hãy thêm một lane để chạy Claude Cod
 strip-no-match = Không có lane nào khớp. Xóa bộ lọc để xem tất cả.
 lane-status =
     { $status ->
-        [running] Đang chạy
+        [starting] Đang khởi động
+        [working] Đang làm
+        [needs_you] Cần bạn
+        [idle] Đang rảnh
+        [running] Đang chạy, chưa rõ trạng thái
         [failed] Lỗi
         [missing] Mất thư mục
         [lost] Bị gián đoạn

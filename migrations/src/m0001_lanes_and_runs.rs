@@ -1,4 +1,4 @@
-//! Lanes, their runs, and signed-in browsers. Times are milliseconds since 1970.
+//! Lanes, their runs and queued messages, and signed-in browsers. Times are milliseconds since 1970.
 
 use sea_orm_migration::prelude::*;
 
@@ -24,6 +24,8 @@ CREATE TABLE lanes (
     stage_since   INTEGER,
     stage_millis  TEXT NOT NULL DEFAULT '{}',
     session_id    TEXT,
+    unread        BOOLEAN NOT NULL DEFAULT FALSE,
+    last_message  TEXT,
     created_at    INTEGER NOT NULL,
     removed_at    INTEGER
 );
@@ -43,6 +45,7 @@ CREATE TABLE runs (
     sandbox          TEXT,
     approval         TEXT,
     credential_hash  TEXT NOT NULL,
+    turns_ended      INTEGER NOT NULL DEFAULT 0,
     started_at       INTEGER NOT NULL,
     ended_at         INTEGER,
     prompt           TEXT,
@@ -51,6 +54,15 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_lane ON runs (lane_id, id);
 CREATE INDEX runs_by_status ON runs (status);
 CREATE UNIQUE INDEX one_live_run_per_lane ON runs (lane_id) WHERE status = 'running';
+
+CREATE TABLE messages (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    lane_id   INTEGER NOT NULL REFERENCES lanes (id),
+    position  INTEGER NOT NULL,
+    state     TEXT NOT NULL,
+    text      TEXT NOT NULL
+);
+CREATE INDEX messages_by_lane ON messages (lane_id, position, id);
 
 CREATE TABLE browsers (
     id_hash     TEXT PRIMARY KEY NOT NULL,

@@ -13,7 +13,13 @@ fn guarded_routes(app: &App) -> Vec<(String, String)> {
     let description = app.get("/api/openapi.json").ok();
     let mut routes = Vec::new();
     for (path, methods) in description["paths"].as_object().unwrap().iter().filter(|(path, _)| *path != "/api/health") {
-        routes.extend(methods.as_object().unwrap().keys().map(|name| (name.to_uppercase(), path.replace("{id}", "1"))));
+        routes.extend(
+            methods
+                .as_object()
+                .unwrap()
+                .keys()
+                .map(|name| (name.to_uppercase(), path.replace("{id}", "1").replace("{message}", "1"))),
+        );
     }
     let others = ["/", "/lanes/1", "/runs", "/trash", "/unknown", "/api/unknown", "/api/openapi.json"];
     routes.extend(others.map(|path| ("GET".into(), path.into())));
@@ -48,7 +54,7 @@ fn every_route_needs_a_credential() {
     }
     app.anonymous().get(&format!("/api/lanes?token={}", app.token())).fails(401, "EUNAUTHORIZED");
 
-    assert_eq!(app.show(&lane)["status"], "running");
+    assert_eq!(app.show(&lane)["last_run"]["status"], "running");
     assert_eq!(app.sessions(), [lane.session()]);
     assert_eq!(app.tmux(&["list-clients"]).ok(), "");
 }

@@ -55,5 +55,5 @@ fn a_second_server_on_the_same_data_is_refused_and_disturbs_nothing() {
     app.running("claude");
     let message = app.cli(&["serve", "--bind", "127.0.0.1:0"]).fails("EINUSE");
     assert!(message.contains(app.data.to_str().unwrap()), "{message}");
-    assert_eq!(app.cli(&["ls", "--json"]).json()["lanes"][0]["status"], "running");
+    assert_eq!(app.cli(&["ls", "--json"]).json()["lanes"][0]["last_run"]["status"], "running");
 }

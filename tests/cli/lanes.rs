@@ -20,7 +20,7 @@ fn add_takes_this_directory_or_makes_a_worktree_and_can_start_at_once() {
     let lane = app.cli(&args).json()["lane"].take();
     assert_eq!(
         ["tool", "branch", "title", "status"].map(|field| lane[field].clone()),
-        ["codex", "sửa", "-x", "running"]
+        ["codex", "sửa", "-x", "starting"]
     );
     assert_eq!(app.get("/api/run").list("runs")[0]["prompt"], "--help");
 }

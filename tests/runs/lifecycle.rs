@@ -13,7 +13,7 @@ fn a_run_is_recorded_from_its_start_to_its_exit() {
     let lane = app.lane("codex");
     let request = json!({"prompt": "Sửa", "model": "m1", "effort": "low", "sandbox": "read-only", "approval": "never"});
     let agent = app.launch(&lane, request.clone());
-    assert_eq!(app.show(&lane)["status"], "running");
+    assert_eq!(app.show(&lane)["last_run"]["status"], "running");
     assert_eq!(app.get("/api/run").list("runs"), app.runs(&lane));
     assert!(app.runs(&lane)[0]["ended_at"].is_null());
 
@@ -146,7 +146,7 @@ fn interrupt_presses_escape_even_from_the_scrollback() {
     let (lane, agent) = app.running("codex");
     app.record_input(&agent);
     app.tmux(&["copy-mode", "-t", &agent.pane]).ok();
-    assert_eq!(app.post(&lane.at("/interrupt"), json!({})).ok()["lane"]["status"], "running");
+    assert_eq!(app.post(&lane.at("/interrupt"), json!({})).ok()["lane"]["last_run"]["status"], "running");
     agent.receives("\x1b");
 }
 

@@ -81,3 +81,30 @@ fn a_run_that_never_got_a_prompt_does_not_hide_the_earlier_session() {
     assert_eq!(app.stop(&lane)["session_id"], first.value_of("--session-id"));
     assert!(app.runs(&lane)[0]["session_id"].is_null());
 }
+
+#[test]
+fn a_codex_side_chat_is_not_the_lanes_session() {
+    let mut app = App::start();
+    let (lane, agent) = app.running("codex");
+    app.kill();
+    codex_rollout(&app, ".codex", 10, OWN);
+    let side_chat = app.home.join(format!(".codex/sessions/2027/01/10/rollout-2027-01-10T11-00-00-{DECOY}.jsonl"));
+    write(side_chat, json!({"payload": {"thread_source": "tui_side_chat"}}).to_string());
+    show_in_title(&app, &agent, OWN);
+    show_in_title(&app, &agent, DECOY);
+    app.serve();
+    wait_for_session(&app, &lane, OWN);
+    assert_eq!(app.stop(&lane)["session_id"], OWN);
+}
+
+#[test]
+fn a_session_is_kept_when_a_wrapper_has_moved_claudes_files() {
+    let app = App::start();
+    let (lane, agent) = app.running("claude");
+    claude_transcript(&app, DECOY);
+    let transcript = app.home.join(format!("work-account/projects/shop/{OWN}.jsonl"));
+    write(&transcript, "");
+    app.hook(&agent, json!({"hook_event_name": "SessionStart", "session_id": OWN, "transcript_path": transcript}));
+    wait_for_session(&app, &lane, OWN);
+    assert_eq!(app.stop(&lane)["session_id"], OWN);
+}

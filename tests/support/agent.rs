@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
@@ -81,12 +82,28 @@ impl App {
         answer.trim_end().into()
     }
 
-    /// Runs the `SessionStart` hook that the agent was given, as Claude would.
-    pub fn fire_hook(&self, agent: &Agent, session: &str) {
-        let settings: Value = serde_json::from_str(agent.value_of("--settings")).unwrap();
-        let hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
-        let printed = self.ask(agent, &format!("echo '{}' | ({hook})", json!({"session_id": session})));
+    /// Runs the hook that the agent was given, as Claude would.
+    pub fn hook(&self, agent: &Agent, payload: Value) {
+        let printed = self.ask(agent, &format!("echo '{payload}' | ({})", agent.hook_command()));
         assert_eq!(printed, "", "Claude would show this to the model");
+    }
+
+    pub fn fire_hook(&self, agent: &Agent, session: &str) {
+        self.hook(agent, json!({"hook_event_name": "SessionStart", "session_id": session}));
+    }
+
+    /// Writes the file that Claude keeps its status in.
+    pub fn claude_says(&self, agent: &Agent, status: &str) {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis() as u64;
+        let session = agent.value_of("--session-id");
+        let process =
+            json!({"pid": agent.pid, "sessionId": session, "startedAt": now, "status": status, "statusUpdatedAt": now});
+        write(self.home.join(format!(".claude/sessions/{}.json", agent.pid)), process.to_string());
+    }
+
+    #[track_caller]
+    pub fn becomes(&self, lane: &Lane, status: &str) -> Value {
+        wait_for(status, || Some(self.show(lane)).filter(|lane| lane["status"] == status))
     }
 
     /// Makes the agent do nothing more but note every byte that it is sent, for [`Agent::receives`].
@@ -104,9 +121,19 @@ impl Agent {
         assert_eq!(String::from_utf8_lossy(&wait_for("the input", whole)), expected);
     }
 
+    pub fn hook_command(&self) -> String {
+        let settings: Value = serde_json::from_str(self.value_of("--settings")).unwrap();
+        settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap().into()
+    }
+
     /// The argument after a flag.
     #[track_caller]
     pub fn value_of(&self, flag: &str) -> &str {
         &self.args[self.args.iter().position(|arg| arg == flag).unwrap() + 1]
     }
+}
+
+/// A shell command that signals a state as Codex does.
+pub fn codex_says(state: &str) -> String {
+    format!(r"printf '\033]7501;state={state}:app=codex\007'")
 }

@@ -8,7 +8,7 @@ mod repo;
 mod socket;
 mod wait;
 
-pub use self::agent::Agent;
+pub use self::agent::{Agent, codex_says};
 pub use self::app::App;
 pub use self::client::{Browser, Client, Lane, Reply};
 pub use self::process::{Ran, is_alive, locate, signal};

@@ -8,10 +8,14 @@ use std::time::{Duration, Instant};
 use tokio::sync::broadcast;
 
 use super::config::Config;
-use super::db::{lane, run};
+use super::db::{lane, message, run};
 use super::locks::guard;
+use super::status::Live;
 use super::{Hub, blocking, git, home, pipelines};
-use crate::model::{Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Result, Time};
+use crate::model::{
+    Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Message, MessageState, Result,
+    RunStatus, Time,
+};
 
 /// How often an open page has the disk looked at, for deleted directories and switched branches.
 pub const DISK_INTERVAL: Duration = Duration::from_secs(2);
@@ -38,6 +42,7 @@ impl Default for Board {
 struct Entry {
     lane: Lane,
     place: Place,
+    live: Option<Live>,
 }
 
 /// Where to look for the parts of a lane that change behind AgentHub's back.
@@ -61,13 +66,15 @@ impl Place {
 }
 
 impl Entry {
-    fn new(row: lane::Model, last_run: Option<LastRun>) -> Self {
+    fn new(row: lane::Model, last_run: Option<LastRun>, live: Option<Live>, queue: Vec<Message>) -> Self {
+        let live = live
+            .filter(|live| last_run.as_ref().is_some_and(|run| run.id == live.run && run.status == RunStatus::Running));
         let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
         let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone() };
         let disk = place.read();
         let lane = Lane {
             stages: pipelines::stage_times(&row),
-            status: LaneStatus::of(last_run.as_ref(), disk.exists),
+            status: LaneStatus::of(last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists),
             source_repo: (row.kind == LaneKind::Worktree).then(|| row.repo.clone()),
             branch: disk.branch,
             id: row.id,
@@ -82,13 +89,17 @@ impl Entry {
             stage: row.stage,
             stage_since: row.stage_since,
             session_id: row.session_id,
-            background: 0,
-            unread: false,
-            request: (),
+            status_since: live.as_ref().map(|live| live.since),
+            activity: live.as_ref().and_then(|live| live.activity.clone()),
+            background: live.as_ref().map_or(0, |live| live.background),
+            unread: row.unread,
+            last_message: row.last_message,
+            request: live.as_ref().and_then(|live| live.request.clone()),
+            queue,
             last_run,
             created_at: row.created_at,
         };
-        Self { lane, place }
+        Self { lane, place, live }
     }
 }
 
@@ -96,23 +107,49 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
     let runs = run::last_of_each_lane().all(&hub.db).await?;
     let mut last_runs: HashMap<_, _> = runs.iter().map(|run| (run.lane_id, run.brief())).collect();
     let rows = lane::in_state(lane::State::Active).all(&hub.db).await?;
-    let entries = rows.into_iter().map(|row| (row.id, last_runs.remove(&row.id), row));
-    *guard(&hub.board.entries) = entries.map(|(id, last_run, row)| (id, Entry::new(row, last_run))).collect();
+    let mut queues = HashMap::<_, Vec<_>>::new();
+    for (lane, message) in message::previews(&hub.db, message::in_order()).await? {
+        queues.entry(lane).or_default().push(message);
+    }
+    for row in rows {
+        let (id, queue) = (row.id, queues.remove(&row.id).unwrap_or_default());
+        let entry = Entry::new(row, last_runs.remove(&id), None, queue);
+        guard(&hub.board.entries).insert(id, entry);
+    }
     Ok(())
 }
 
 /// Reads a lane from the database and the disk, and tells the pages if it has changed.
 pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
+    publish_with(hub, id, None).await
+}
+
+pub(super) async fn set_live(hub: &Hub, id: LaneId, live: Live) -> Result<()> {
+    publish_with(hub, id, Some(live)).await.map(drop)
+}
+
+async fn publish_with(hub: &Hub, id: LaneId, news: Option<Live>) -> Result<Lane> {
     let _in_order = hub.board.publishing.lock().await;
     let row = lane::active(&hub.db, id).await?;
     let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
-    let entry = Entry::new(row, last_run);
+    // The observer of a run that has ended may still have a last word, after the next run's first.
+    let news = news.filter(|live| last_run.as_ref().is_some_and(|run| run.id == live.run));
+    let live = news.or_else(|| guard(&hub.board.entries).get(&id)?.live.clone());
+    let queue = message::previews(&hub.db, message::of_lane(id)).await?;
+    let entry = Entry::new(row, last_run, live, queue.into_iter().map(|(_, message)| message).collect());
     let lane = entry.lane.clone();
     let mut entries = guard(&hub.board.entries);
     if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {
         announce(hub, Event::Lane(Box::new(lane.clone())));
     }
     Ok(lane)
+}
+
+/// Whether the first of the lane's messages is ready to go.
+pub(super) fn has_queued(hub: &Hub, id: LaneId) -> bool {
+    guard(&hub.board.entries)
+        .get(&id)
+        .is_some_and(|entry| entry.lane.queue.first().is_some_and(|first| first.state == MessageState::Queued))
 }
 
 pub(super) async fn withdraw(hub: &Hub, id: LaneId) {
@@ -161,8 +198,8 @@ async fn read_disk(hub: &Hub) -> Result<()> {
     let found = blocking(move || places.iter().map(|(id, place)| (*id, place.read())).collect::<Vec<_>>()).await?;
     let mut entries = guard(&hub.board.entries);
     for (id, disk) in found {
-        let Some(Entry { lane, .. }) = entries.get_mut(&id) else { continue };
-        let status = LaneStatus::of(lane.last_run.as_ref(), disk.exists);
+        let Some(Entry { lane, live, .. }) = entries.get_mut(&id) else { continue };
+        let status = LaneStatus::of(lane.last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists);
         if (status, &disk.branch) != (lane.status, &lane.branch) {
             (lane.status, lane.branch) = (status, disk.branch);
             announce(hub, Event::Lane(Box::new(lane.clone())));

@@ -12,10 +12,12 @@ pub mod home;
 pub mod lanes;
 pub mod launcher;
 mod locks;
+pub mod messages;
 mod os;
 pub mod pipelines;
 mod process;
 pub mod runs;
+pub mod status;
 pub mod tmux;
 pub mod tools;
 
@@ -44,6 +46,8 @@ pub struct State {
     audiences: console::Audiences,
     environment: environment::Environment,
     probes: tools::Probes,
+    files: status::Files,
+    desks: status::Desks,
     /// Held while a lane is started, stopped, changed or removed.
     lane_locks: locks::Locks<LaneId>,
     /// Held while a directory becomes a lane, or a repository's branches and worktrees change.
@@ -73,6 +77,8 @@ impl Hub {
             audiences: console::Audiences::default(),
             environment: environment::Environment::default(),
             probes: tools::Probes::default(),
+            files: status::Files::default(),
+            desks: status::Desks::default(),
             lane_locks: locks::Locks::default(),
             path_locks: locks::Locks::default(),
             home,
@@ -81,6 +87,7 @@ impl Hub {
             home::write_private(&hub.home.tmux_config(), tmux::CONFIG.as_bytes())?;
         }
         lanes::recover(&hub).await?;
+        messages::recover(&hub).await?;
         board::load(&hub).await?;
         runs::reconcile(&hub).await?;
         Ok(hub)

@@ -27,11 +27,12 @@ pub fn descendants() -> Vec<Pid> {
     family[1..].iter().filter_map(|pid| Pid::from_raw(pid.as_u32() as i32)).collect()
 }
 
-/// The processes whose working directory is inside `directory`.
+/// The processes whose working directory is inside `directory`, but for this one's own calls to git.
 pub fn working_in(directory: &Path) -> Vec<Leftover> {
     let Some(system) = processes(ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always)) else { return Vec::new() };
-    let inside =
-        system.processes().values().filter(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(directory)));
+    let own = Some(sysinfo::Pid::from_u32(std::process::id()));
+    let others = system.processes().values().filter(|process| process.parent() != own);
+    let inside = others.filter(|process| process.cwd().is_some_and(|cwd| cwd.starts_with(directory)));
     inside
         .map(|process| Leftover { pid: process.pid().as_u32(), name: process.name().to_string_lossy().into() })
         .collect()

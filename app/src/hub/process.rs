@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::process::{Output, Stdio};
 use std::time::Duration;
 
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
 use crate::model::{Error, Result};
@@ -44,7 +44,21 @@ async fn drain(pipe: Option<impl AsyncRead + Unpin>, bytes: &mut Vec<u8>) -> io:
 
 /// What the program printed, without the last newline. If it failed, its own words become the error.
 pub async fn stdout(program: &'static str, command: &mut Command) -> Result<String> {
-    let output = output(program, command).await?;
+    printed(program, &output(program, command).await?)
+}
+
+/// Runs the program with this on its standard input.
+pub async fn feed(program: &'static str, command: &mut Command, input: &[u8]) -> Result<()> {
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+    let mut child = child.map_err(|error| spawn_error(program, &error))?;
+    if let Some(mut stdin) = child.stdin.take() {
+        // A program that stops reading says why when it ends.
+        let _ = stdin.write_all(input).await;
+    }
+    printed(program, &finish(child).await.map_err(|error| spawn_error(program, &error))?).map(drop)
+}
+
+fn printed(program: &'static str, output: &Output) -> Result<String> {
     if !output.status.success() {
         let said = String::from_utf8_lossy(&output.stderr);
         let detail = if said.trim().is_empty() { output.status.to_string() } else { said.trim().into() };

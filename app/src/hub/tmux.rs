@@ -9,9 +9,12 @@ use tokio::process::Command;
 
 use super::home::Home;
 use super::process;
+use super::tools::input::Snapshot;
 use crate::model::{Error, LaneId, Result};
 
 pub(super) const CONFIG: &str = include_str!("tmux.conf");
+/// The Esc key, as `tmux.conf` has it.
+pub(super) const ESCAPE_KEY: &[u8] = b"\x1b[9027~";
 /// A pane's size until a viewer sets it.
 const FIRST_SIZE: [&str; 4] = ["-x", "120", "-y", "36"];
 
@@ -92,9 +95,35 @@ impl Tmux {
         let _ = self.run(&["kill-session", "-t", &session.target()]).await;
     }
 
-    /// Presses Esc in a pane, which copy mode would otherwise swallow.
-    pub(super) async fn press_escape(&self, pane: &str) -> Result<()> {
-        self.run(&["copy-mode", "-q", "-t", pane, ";", "send-keys", "-t", pane, "Escape"]).await.map(drop)
+    /// Presses keys in a pane, out of copy mode, which would swallow them.
+    pub(super) async fn press(&self, pane: &str, keys: &[String]) -> Result<()> {
+        let mut args = vec!["copy-mode", "-q", "-t", pane, ";", "send-keys", "-t", pane];
+        args.extend(keys.iter().map(String::as_str));
+        self.run(&args).await.map(drop)
+    }
+
+    /// One bracketed paste. The text goes by standard input, since a command's length is capped.
+    pub(super) async fn paste(&self, pane: &str, text: &str) -> Result<()> {
+        let buffer = format!("message{pane}");
+        let mut command = Command::from(self.command());
+        command.args(["load-buffer", "-b", &buffer, "-", ";", "copy-mode", "-q", "-t", pane, ";"]);
+        command.args(["paste-buffer", "-p", "-d", "-b", &buffer, "-t", pane]);
+        process::feed("tmux", &mut command, text.as_bytes()).await
+    }
+
+    pub(super) async fn snapshot(&self, pane: &str) -> Result<Snapshot> {
+        let cursor = ["display", "-p", "-t", pane, "#{cursor_x} #{cursor_y}"];
+        let printed = self.run(&[&cursor[..], &[";", "capture-pane", "-p", "-e", "-t", pane]].concat()).await?;
+        let parsed = printed.split_once('\n').and_then(|(cursor, styled)| {
+            let (column, row) = cursor.split_once(' ')?;
+            Some(Snapshot { styled: styled.into(), cursor: (column.parse().ok()?, row.parse().ok()?) })
+        });
+        parsed.ok_or(Error::NotRunning)
+    }
+
+    /// What a pane shows now.
+    pub(super) async fn screen(&self, pane: &str) -> Result<String> {
+        self.run(&["capture-pane", "-p", "-t", pane]).await
     }
 
     pub(super) async fn leave_scrollback(&self, session: Session) -> Result<()> {

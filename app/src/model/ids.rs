@@ -24,3 +24,4 @@ macro_rules! id {
 
 id!(LaneId);
 id!(RunId);
+id!(MessageId);

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LaneId, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named};
+use super::{
+    Activity, LaneId, LaneStatus, Message, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+};
 
 named! {
     #[derive(Default)]
@@ -12,18 +14,6 @@ named! {
         Repo = "repo",
         /// A git worktree that AgentHub made.
         Worktree = "worktree",
-    }
-}
-
-named! {
-    LaneStatus {
-        Stopped = "stopped",
-        /// The agent's process is alive.
-        Running = "running",
-        /// The last run exited with a code other than 0.
-        Failed = "failed",
-        /// The directory is gone.
-        Missing = "missing",
     }
 }
 
@@ -49,13 +39,19 @@ pub struct Lane {
     pub stages: Vec<StageTime>,
     pub session_id: Option<String>,
     pub status: LaneStatus,
-    /// Tasks that outlast the agent's turn. Not tracked: always 0.
+    /// When a live agent's status began.
+    pub status_since: Option<Time>,
+    /// The tool call that a working agent is in.
+    pub activity: Option<Activity>,
+    /// How many subagents and commands were still going when the last turn ended.
     pub background: u32,
-    /// Whether a finished turn awaits the user. Not tracked: always false.
+    /// Whether the user has yet to see the last finished turn.
     pub unread: bool,
-    /// What the agent waits for. Not tracked: always null.
-    #[cfg_attr(feature = "ssr", schema(value_type = Option<Object>))]
-    pub request: (),
+    /// The start of that turn's last message, or of its error.
+    pub last_message: Option<String>,
+    pub request: Option<Request>,
+    /// Messages that have yet to be delivered, in order.
+    pub queue: Vec<Message>,
     pub last_run: Option<LastRun>,
     pub created_at: Time,
 }
@@ -72,21 +68,14 @@ pub struct LastRun {
     pub settings: Settings,
 }
 
-impl LaneStatus {
-    pub fn of(last_run: Option<&LastRun>, directory_exists: bool) -> Self {
-        match last_run {
-            _ if !directory_exists => Self::Missing,
-            Some(run) if run.status == RunStatus::Running => Self::Running,
-            Some(run) if run.status == RunStatus::Exited && run.exit_code != Some(0) => Self::Failed,
-            _ => Self::Stopped,
-        }
-    }
-}
-
 impl Lane {
     /// Whether an agent is running. One can be, even in a lane whose directory has gone.
     pub fn is_live(&self) -> bool {
         self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Running)
+    }
+
+    pub fn wants_attention(&self) -> bool {
+        self.request.is_some() || self.unread
     }
 
     /// Whether the last run was cut off, and the lane can be started again.

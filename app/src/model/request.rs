@@ -6,8 +6,8 @@ use super::{Error, LaneId, Result, RunId, Settings};
 
 /// A prompt travels as one argument, and Linux caps those at 131,071 bytes.
 pub const MAX_PROMPT_BYTES: usize = 120_000;
-/// Holds the longest prompt even if JSON escapes every byte of it.
-pub const MAX_BODY_BYTES: usize = 1_000_000;
+/// Holds the longest message even if JSON escapes every byte of it.
+pub const MAX_BODY_BYTES: usize = 8_000_000;
 pub const MAX_TITLE_CHARS: usize = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

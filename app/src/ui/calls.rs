@@ -15,7 +15,7 @@ use leptos::server_fn::response::browser::BrowserResponse;
 
 use super::bridge;
 #[cfg(feature = "ssr")]
-use crate::hub::{self, Hub, access, lanes, runs, tools};
+use crate::hub::{self, Hub, access, lanes, messages, runs, status, tools};
 use crate::model::*;
 
 pub type Answer<T> = Result<T, Problem>;
@@ -62,6 +62,12 @@ calls! {
     start(id: LaneId, request: StartRun) -> () = |hub| runs::start(hub, id, request).await.map(drop);
     stop(id: LaneId) -> () = |hub| runs::stop(hub, id).await.map(drop);
     interrupt(id: LaneId) -> () = |hub| runs::interrupt(hub, id).await.map(drop);
+    answer(id: LaneId, request: String, choice: String) -> () = |hub| status::answer(hub, id, request, choice).await.map(drop);
+    mark_read(id: LaneId) -> () = |hub| status::mark_read(hub, id).await.map(drop);
+    send_message(id: LaneId, text: String) -> () = |hub| messages::send(hub, id, &text).await.map(drop);
+    message(lane: LaneId, id: MessageId) -> Message = |hub| messages::get(hub, lane, id).await;
+    edit_message(lane: LaneId, id: MessageId, request: EditMessage) -> () = |hub| messages::edit(hub, lane, id, request).await;
+    cancel_message(lane: LaneId, id: MessageId) -> () = |hub| messages::cancel(hub, lane, id).await;
     history(query: HistoryQuery) -> RunPage = |hub| runs::history(hub, query).await;
 
     trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;

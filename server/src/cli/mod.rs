@@ -9,11 +9,13 @@ mod ls;
 mod open;
 mod output;
 mod rm;
+mod send;
 mod serve;
 mod stage;
 mod start;
 mod stop;
 mod trash;
+mod wait;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -54,6 +56,10 @@ enum Command {
     Stop(stop::Stop),
     /// Show a lane's agent in this terminal; Ctrl-\ leaves it running
     Attach(lane::LaneName),
+    /// Send a message to a lane's agent, or queue it
+    Send(send::Send),
+    /// Wait until a lane's agent is idle, needs you, or has ended
+    Wait(wait::Wait),
     /// Move this directory's lane to a stage
     Stage(stage::Stage),
     /// Remove a lane; its worktree goes to the trash
@@ -83,6 +89,8 @@ impl Cli {
             Command::Start(start) => start.run()?,
             Command::Stop(stop) => stop.run()?,
             Command::Attach(lane) => attach::run(&lane)?,
+            Command::Send(send) => send.run()?,
+            Command::Wait(wait) => wait.run()?,
             Command::Stage(stage) => stage.run()?,
             Command::Rm(remove) => remove.run()?,
             Command::Trash(trash) => trash.run()?,

@@ -60,9 +60,12 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
-    /// Messages quote file names and commit subjects, which must not act on the terminal.
     pub fn report(&self) {
-        let message = self.message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
-        eprintln!("agenthub: {message} ({})", self.code);
+        eprintln!("agenthub: {} ({})", printable(&self.message), self.code);
     }
+}
+
+/// File names, commit subjects and an agent's words must not act on the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
 }

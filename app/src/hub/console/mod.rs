@@ -19,7 +19,7 @@ use self::backlog::{Backlog, Next};
 use self::input::Input;
 pub(super) use self::shell::stop_shell;
 use super::db::{lane, run};
-use super::tmux::Session;
+use super::tmux::{ESCAPE_KEY, Session};
 use super::{Hub, process};
 use crate::model::{Error, Result};
 
@@ -139,7 +139,7 @@ impl Keyboard {
             Input::Wheel => self.seat.scrolled(),
             Input::Report => {}
         }
-        self.writer.write_all(bytes).await.map_err(Error::internal)
+        self.writer.write_all(if bytes == b"\x1b" { ESCAPE_KEY } else { bytes }).await.map_err(Error::internal)
     }
 
     pub async fn resize(&mut self, size: Size) -> Result<()> {

@@ -41,6 +41,8 @@ pub struct Model {
     /// JSON: the length of the finished visits to each stage.
     pub stage_millis: String,
     pub session_id: Option<String>,
+    pub unread: bool,
+    pub last_message: Option<String>,
     pub created_at: Time,
     pub removed_at: Option<Time>,
 }

@@ -2,6 +2,7 @@
 
 pub mod browser;
 pub mod lane;
+pub mod message;
 pub mod run;
 
 use std::path::Path;

@@ -22,6 +22,8 @@ pub struct Model {
     pub sandbox: Option<Sandbox>,
     pub approval: Option<Approval>,
     pub credential_hash: String,
+    /// How many finished turns have been marked unread.
+    pub turns_ended: i64,
     pub started_at: Time,
     pub ended_at: Option<Time>,
     pub prompt: Option<String>,

@@ -11,7 +11,7 @@ use super::supervise::Wake;
 use super::{Cause, Message, Observed, PaneDir, line};
 use crate::hub::home::AtPath;
 use crate::hub::locks::guard;
-use crate::model::Result;
+use crate::model::{Result, Time};
 
 #[derive(Clone, Default)]
 pub(super) struct Mailbox(Arc<Mutex<Contents>>);
@@ -36,6 +36,10 @@ impl Mailbox {
         Ok(mailbox)
     }
 
+    pub fn set_pid(&self, pid: Option<u32>) {
+        self.update(|contents| contents.observed.pid = pid);
+    }
+
     pub fn observed(&self) -> Observed {
         guard(&self.0).observed.clone()
     }
@@ -49,7 +53,11 @@ impl Mailbox {
                     let _ = stream.set_write_timeout(Some(Duration::from_millis(200)));
                     return self.update(|contents| contents.watchers.extend(stream.try_clone()));
                 }
-                Ok(Message::Report(observed)) => self.update(|contents| contents.observed = observed),
+                Ok(Message::Report(signals)) => {
+                    self.update(|contents| {
+                        signals.into_iter().for_each(|signal| contents.observed.apply(signal, Time::now()))
+                    });
+                }
                 Err(_) => {}
             }
         }

@@ -12,10 +12,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::remote::Connection;
 pub use self::report::{hook, tap};
 pub use self::supervise::supervise;
 use super::environment::Variables;
 use super::tmux::Tmux;
+use super::tools::signals::{Observed, Signal};
 use crate::model::Time;
 
 /// What to run. It travels in a file because tmux caps the length of a command and interprets parts of it.
@@ -28,14 +30,6 @@ pub(super) struct Spec {
     pub tmux: Tmux,
 }
 
-/// What an agent has made known about itself. The launcher keeps it, so nothing is missed while the server is down.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct Observed {
-    /// The id of the session, or its first characters.
-    pub session: Option<String>,
-}
-
 /// A line sent to the launcher's socket.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,7 +37,7 @@ enum Message {
     /// Asks for a line of [`Observed`] now and after each report. The connection closes when the launcher ends.
     Watch,
     Stop,
-    Report(Observed),
+    Report(Vec<Signal>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

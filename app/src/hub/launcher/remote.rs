@@ -10,7 +10,7 @@ use super::{Ending, Message, Observed, PaneDir, Spec, line};
 use crate::hub::Hub;
 use crate::hub::home::{create_private_dir, text, write_private};
 use crate::hub::tmux::Session;
-use crate::model::{Error, Result};
+use crate::model::{Error, LaneId, Result};
 
 /// Longer than a launcher takes to end the most stubborn family.
 const STOP_PATIENCE: Duration = Duration::from_secs(10);
@@ -76,8 +76,9 @@ impl PaneDir {
         serde_json::from_slice(&fs::read(self.exit_record()).ok()?).ok()
     }
 
-    pub(in crate::hub) fn pane_id(&self) -> Option<String> {
-        fs::read_to_string(self.pane_id_file()).ok()
+    /// The agent's pane, for tmux. A session with no launcher is taken to have just the one.
+    pub(in crate::hub) fn target(&self, lane: LaneId) -> String {
+        fs::read_to_string(self.pane_id_file()).unwrap_or_else(|_| Session::Agent(lane).target())
     }
 
     pub(in crate::hub) fn discard(&self) {

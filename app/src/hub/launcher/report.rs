@@ -4,7 +4,8 @@
 use std::io::{self, Read, Write};
 use std::os::unix::net::UnixStream;
 
-use super::{Message, Observed, PaneDir, line};
+use super::{Message, PaneDir, line};
+use crate::hub::tools::signals::Signal;
 use crate::hub::tools::{claude, codex};
 
 struct Reporter<'a> {
@@ -13,10 +14,10 @@ struct Reporter<'a> {
 }
 
 impl Reporter<'_> {
-    fn session(&mut self, session: Option<String>) {
-        if session.is_some() {
+    fn send(&mut self, signals: Vec<Signal>) {
+        if !signals.is_empty() {
             self.launcher = self.launcher.take().or_else(|| UnixStream::connect(self.dir.socket()).ok());
-            let report = line(&Message::Report(Observed { session }));
+            let report = line(&Message::Report(signals));
             self.launcher.take_if(|launcher| launcher.write_all(&report).is_err());
         }
     }
@@ -24,22 +25,24 @@ impl Reporter<'_> {
 
 /// `agenthub hook`: Claude runs this with a hook's payload on standard input.
 pub fn hook(dir: &PaneDir) {
-    Reporter { dir, launcher: None }.session(claude::session_in_hook(io::stdin().lock()));
+    Reporter { dir, launcher: None }.send(claude::signals_in_hook(io::stdin().lock()));
 }
+
+struct Tap<'a>(Reporter<'a>, codex::Sequences);
 
 /// `agenthub tap`: tmux copies a Codex pane's output to this.
 pub fn tap(dir: &PaneDir) {
-    let mut reporter = Reporter { dir, launcher: None };
+    let mut tap = Tap(Reporter { dir, launcher: None }, codex::Sequences::default());
     let (mut parser, mut chunk) = (vte::Parser::new(), vec![0; 64 * 1024]);
     while let Ok(length @ 1..) = io::stdin().read(&mut chunk) {
-        parser.advance(&mut reporter, &chunk[..length]);
+        parser.advance(&mut tap, &chunk[..length]);
     }
 }
 
-impl vte::Perform for Reporter<'_> {
+impl vte::Perform for Tap<'_> {
     fn osc_dispatch(&mut self, parameters: &[&[u8]], _bell_terminated: bool) {
-        if let [b"0" | b"2", title] = parameters {
-            self.session(codex::session_in_title(&String::from_utf8_lossy(title)));
+        if let [number, text] = parameters {
+            self.0.send(self.1.read(number, &String::from_utf8_lossy(text)));
         }
     }
 }

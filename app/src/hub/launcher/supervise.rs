@@ -42,6 +42,7 @@ pub fn supervise(spec_file: &Path) -> Result<()> {
     os::adopt_orphans();
 
     let mut agent = Agent::spawn(&spec);
+    mailbox.set_pid(agent.pid.map(|pid| pid.as_raw_pid().unsigned_abs()));
     let cause = agent.wait(&wakes);
     let at = agent.exit.map_or_else(Time::now, |(_, at)| at);
     // A stopped CLI leaves the alternate screen, so what it showed is read before it is signalled.

@@ -1,7 +1,7 @@
 //! Runs: starting, following, ending and listing them.
 
 mod history;
-mod session;
+pub(super) mod session;
 mod start;
 mod watch;
 
@@ -32,8 +32,7 @@ pub async fn interrupt(hub: &Hub, id: LaneId) -> Result<Lane> {
     let _lane = hub.lane_locks.hold(id).await;
     lane::active(&hub.db, id).await?;
     if let Some(run) = run::live_in(&hub.db, id).await? {
-        let pane = hub.home.run_pane(run.id).pane_id().unwrap_or_else(|| Session::Agent(id).target());
-        hub.tmux.press_escape(&pane).await?;
+        hub.tmux.press(&hub.home.run_pane(run.id).target(id), &["Escape".into()]).await?;
     }
     board::publish(hub, id).await
 }

@@ -7,23 +7,26 @@ use sea_orm::{ActiveModelTrait, Set, TransactionTrait};
 use super::session;
 use crate::hub::db::run;
 use crate::hub::launcher::Cause;
+use crate::hub::status::Observer;
 use crate::hub::tmux::Session;
 use crate::hub::{Hub, board};
-use crate::model::{Result, RunStatus, Time};
+use crate::model::{Error, LaneId, Result, RunId, RunStatus, Time};
 
 /// How often to look again when a session has no launcher to connect to, or the ending couldn't be stored.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Adopts the runs that outlived the last server, and closes those that didn't, before any request is answered.
 pub async fn reconcile(hub: &Hub) -> Result<()> {
-    for run in run::live().all(&hub.db).await? {
-        if is_alive(hub, &run).await.unwrap_or(false) {
-            spawn(hub, &run);
-        } else {
-            finish(hub, &run, RunStatus::Lost).await?;
+    let adopt = async |run: run::Model| {
+        if !is_alive(hub, &run).await.unwrap_or(false) {
+            return finish(hub, &run, RunStatus::Lost).await;
         }
-    }
-    Ok(())
+        let mut observer = Observer::new(hub, &run);
+        observer.connect().await?;
+        spawn_with(hub, &run, observer);
+        Ok(())
+    };
+    futures::future::try_join_all(run::live().all(&hub.db).await?.into_iter().map(adopt)).await.map(drop)
 }
 
 pub(super) async fn is_alive(hub: &Hub, run: &run::Model) -> Result<bool> {
@@ -35,32 +38,32 @@ pub(super) async fn is_alive(hub: &Hub, run: &run::Model) -> Result<bool> {
     Ok(!pane.socket().exists() && hub.tmux.exists(Session::Agent(run.lane_id)).await?)
 }
 
-pub(super) fn spawn(hub: &Hub, run: &run::Model) {
-    // The task lives as long as the run, and needs no copy of a long prompt.
-    let (hub, run) = (hub.clone(), run::Model { prompt: None, ..run.clone() });
+fn spawn_with(hub: &Hub, run: &run::Model, mut observer: Observer) {
+    let (hub, lane, id) = (hub.clone(), run.lane_id, run.id);
     tokio::spawn(async move {
         loop {
-            match follow(&hub, &run).await {
+            match follow(&hub, lane, id, &mut observer).await {
                 Ok(RunStatus::Running) => {}
-                Ok(_) => return,
-                Err(error) => tracing::warn!("run {}: {error}", run.id),
+                Ok(_) | Err(Error::NoSuchLane { .. }) => return,
+                Err(error) => tracing::warn!("run {id}: {error}"),
             }
             tokio::time::sleep(RETRY).await;
         }
     });
 }
 
-/// Takes the launcher's reports until its connection closes, and says whether the run goes on.
-async fn follow(hub: &Hub, run: &run::Model) -> Result<RunStatus> {
-    if let Some(mut launcher) = hub.home.run_pane(run.id).watch().await {
-        let mut known = run.session_id.clone().unwrap_or_default();
-        while let Some(observed) = launcher.next().await {
-            let Some(reported) = observed.session.filter(|reported| !known.starts_with(reported)) else { continue };
-            known = session::follow(hub, run, reported).await?.unwrap_or(known);
-        }
+pub(super) fn spawn(hub: &Hub, run: &run::Model) {
+    spawn_with(hub, run, Observer::new(hub, run));
+}
+
+/// Follows the run until its launcher's connection closes, and says whether it goes on.
+async fn follow(hub: &Hub, lane: LaneId, id: RunId, observer: &mut Observer) -> Result<RunStatus> {
+    if !observer.is_connected() {
+        observer.connect().await?;
     }
-    let _lane = hub.lane_locks.hold(run.lane_id).await;
-    match run::live_in(&hub.db, run.lane_id).await?.filter(|live| live.id == run.id) {
+    observer.follow().await?;
+    let _lane = hub.lane_locks.hold(lane).await;
+    match run::live_in(&hub.db, lane).await?.filter(|live| live.id == id) {
         Some(run) if is_alive(hub, &run).await? => return Ok(RunStatus::Running),
         Some(run) => finish(hub, &run, RunStatus::Lost).await?,
         None => {}
@@ -75,7 +78,7 @@ pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -
     hub.tmux.kill(Session::Agent(run.lane_id)).await;
     let pane = hub.home.run_pane(run.id);
     let mut change = run::change(run.id);
-    let mut reported = None;
+    let mut observed = Default::default();
     if let Some(ending) = pane.ending() {
         change.status = Set(match ending.cause {
             Cause::Exited => RunStatus::Exited,
@@ -84,12 +87,12 @@ pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -
         });
         (change.exit_code, change.ended_at) = (Set(ending.code), Set(Some(ending.at)));
         change.last_screen = Set(ending.screen);
-        reported = ending.observed.session;
+        observed = ending.observed;
     } else {
         change.status = Set(unrecorded);
         change.ended_at = Set((unrecorded == RunStatus::Stopped).then(Time::now));
     }
-    change.session_id = Set(session::resumable(hub, run, reported).await?);
+    change.session_id = Set(session::resumable(hub, run, observed).await?);
 
     let transaction = hub.db.begin().await?;
     change.update(&transaction).await?;

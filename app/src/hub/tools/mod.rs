@@ -2,16 +2,21 @@
 
 pub(super) mod claude;
 pub(super) mod codex;
+pub(super) mod dialog;
+pub(super) mod input;
 mod installed;
 mod launch;
+pub(super) mod signals;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use self::dialog::{Dialog, Reading};
 pub(super) use self::installed::{Installed, Probes};
 pub use self::installed::{binary, catalogue};
 pub(super) use self::launch::{Conversation, Launch};
+use self::signals::{Call, Notes, Observed};
 use super::environment::Variables;
-use crate::model::{Error, Result, Tool, UnknownName, given};
+use crate::model::{Error, Result, Time, Tool, UnknownName, given};
 
 /// What a tool's own files say about a session.
 #[derive(Debug, PartialEq)]
@@ -42,28 +47,62 @@ impl Tool {
         self == Self::Codex
     }
 
+    /// The directory of the tool's own files, unless the agent itself has named another.
+    pub(super) fn data_dir(self, env: &Variables) -> PathBuf {
+        let (variable, default) = match self {
+            Self::Claude => ("CLAUDE_CONFIG_DIR", ".claude"),
+            Self::Codex => ("CODEX_HOME", ".codex"),
+        };
+        let set = |name: &str| env.get(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        set(variable).unwrap_or_else(|| set("HOME").or_else(std::env::home_dir).unwrap_or_default().join(default))
+    }
+
     /// Looks a session up by its id, or by the start of it. Blocks.
-    pub(super) fn transcript(self, env: &Variables, session: &str) -> Transcript {
+    pub(super) fn transcript(self, data: &Path, session: &str) -> Transcript {
         match self {
-            Self::Claude => claude::transcript(env, session),
-            Self::Codex => codex::transcript(env, session),
+            Self::Claude => claude::transcript(data, session),
+            Self::Codex => codex::transcript(data, session),
+        }
+    }
+
+    /// The file where the tool notes what a run is doing, once there is one. Blocks.
+    pub(super) fn status_file(
+        self,
+        data: &Path,
+        observed: &Observed,
+        session: Option<&str>,
+        started: Time,
+    ) -> Option<PathBuf> {
+        match self {
+            Self::Claude => claude::signals::status_file(data, observed, session, started),
+            Self::Codex => codex::rollout(data, session?).map(|(_, path)| path),
+        }
+    }
+
+    /// Reads that file. Blocks.
+    pub(super) fn notes(self, file: &Path) -> Option<Notes> {
+        match self {
+            Self::Claude => claude::signals::notes(file),
+            Self::Codex => codex::signals::notes(file),
+        }
+    }
+
+    /// What a dialog asks, given the calls that it may be about.
+    pub(super) fn read_dialog(self, dialog: &Dialog, calls: &[Call], is_startup: bool) -> Reading {
+        match self {
+            Self::Claude => claude::requests::read(dialog, calls, is_startup),
+            Self::Codex => codex::requests::read(dialog, calls, is_startup),
         }
     }
 
     /// The whole id for what an agent reported, once that is known. Blocks.
-    pub(super) fn session_id(self, env: &Variables, reported: &str) -> Option<String> {
+    pub(super) fn session_id(self, data: &Path, reported: &str) -> Option<String> {
         match self {
             Self::Claude => Some(reported.into()),
-            Self::Codex => match codex::transcript(env, reported) {
+            Self::Codex => match codex::transcript(data, reported) {
                 Transcript::Found(id) => Some(id),
                 Transcript::Absent | Transcript::Unknown => None,
             },
         }
     }
-}
-
-/// A tool's data directory: the one that `variable` names, or `default` in the user's home.
-fn data_dir(env: &Variables, variable: &str, default: &str) -> PathBuf {
-    let set = |name: &str| env.get(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-    set(variable).unwrap_or_else(|| set("HOME").or_else(std::env::home_dir).unwrap_or_default().join(default))
 }

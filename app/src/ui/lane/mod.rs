@@ -1,6 +1,7 @@
 //! The parts of a lane's page.
 
 mod card;
+mod composer;
 mod console;
 mod last_run;
 mod pipeline_map;
@@ -9,6 +10,7 @@ mod setup;
 mod start_fields;
 
 pub use self::card::LaneCard;
+pub use self::composer::{Composer, Queue};
 pub use self::console::LaneConsolePane;
 pub use self::pipeline_map::{PipelineField, PipelineMap};
 pub use self::setup::RunSetup;

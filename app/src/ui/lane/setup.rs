@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 
 use super::last_run::LastRunPanel;
-use super::{MissingTool, PromptField};
+use super::{MissingTool, PromptField, Queue};
 use crate::model::*;
 use crate::ui::calls;
 use crate::ui::draft::{self, draft};
@@ -77,6 +77,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
             <Show when=move || lane.read().last_run.is_some()>
                 <LastRunPanel lane />
             </Show>
+            <Queue lane />
             <form novalidate on:submit=submit>
                 // Until the WASM has taken over, typing would be overwritten and Enter would reload the page.
                 <fieldset disabled=move || workspace.link.get() == Link::Loading>

@@ -7,7 +7,8 @@ use leptos_router::hooks::use_params_map;
 use super::PageTitle;
 use super::not_found::NotFound;
 use crate::model::{Lane, LaneId, LaneStatus};
-use crate::ui::lane::{LaneCard, LaneConsolePane, PipelineMap, RunSetup};
+use crate::ui::calls;
+use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, PipelineMap, RunSetup};
 use crate::ui::runs::RunHistory;
 use crate::ui::workspace::workspace;
 
@@ -58,13 +59,14 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     let live_run =
         Memo::new(move |_| lane.with(|lane| lane.last_run.as_ref().filter(|_| lane.is_live()).map(|run| run.id)));
     let is_missing = Memo::new(move |_| lane.read().status == LaneStatus::Missing);
+    mark_read_when_seen(lane);
     let link = move |own: Tab| {
         let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
         view! { <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>{move || own.label()}</a> }
     };
     let body = move || match tab.get() {
         Some(Tab::Runs) => view! { <div class="page"><RunHistory lane_id=Some(id) /></div> }.into_any(),
-        Some(Tab::Console) if live_run.get().is_some() => view! { <LaneConsolePane id /> }.into_any(),
+        Some(Tab::Console) if live_run.get().is_some() => view! { <LaneConsolePane id /> <Composer lane /> }.into_any(),
         _ if is_missing.get() => view! {
             <div class="empty">
                 <h2>{move_tr!("missing-title")}</h2>
@@ -85,4 +87,21 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
         </div>
     }
     .into_any()
+}
+
+/// A tab in the background hasn't shown the user anything.
+fn mark_read_when_seen(lane: Memo<Lane>) {
+    let (id, shown) = (lane.read_untracked().id, Trigger::new());
+    let unread = Memo::new(move |_| lane.read().unread);
+    Effect::new(move || {
+        shown.track();
+        let listener =
+            window_event_listener(leptos::ev::Custom::<leptos::ev::Event>::new("visibilitychange"), move |_| {
+                shown.notify()
+            });
+        on_cleanup(move || listener.remove());
+        if unread.get() && !document().hidden() {
+            leptos::task::spawn_local(async move { drop(calls::mark_read(id).await) });
+        }
+    });
 }

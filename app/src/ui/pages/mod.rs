@@ -12,7 +12,11 @@ use leptos::prelude::*;
 /// leptos_meta sets only the first title. In the browser it would read `text` outside any owner, and so panic.
 #[component]
 fn PageTitle(text: Signal<String>) -> impl IntoView {
-    let title = move || format!("{} · AgentHub", text.read());
+    let lanes = super::workspace::workspace().lanes;
+    let title = move || match lanes.read().values().filter(|lane| lane.wants_attention()).count() {
+        0 => format!("{} · AgentHub", text.read()),
+        waiting => format!("({waiting}) {} · AgentHub", text.read()),
+    };
     Effect::new(move || document().set_title(&title()));
     #[cfg(feature = "ssr")]
     {

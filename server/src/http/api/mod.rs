@@ -3,6 +3,7 @@
 pub mod access;
 pub mod lanes;
 pub mod runs;
+pub mod steering;
 pub mod trash;
 
 use axum::routing::get;
@@ -37,6 +38,11 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(runs::start))
         .routes(routes!(runs::stop))
         .routes(routes!(runs::interrupt))
+        .routes(routes!(steering::answer))
+        .routes(routes!(steering::read))
+        .routes(routes!(steering::wait))
+        .routes(routes!(steering::send))
+        .routes(routes!(steering::show_message, steering::edit_message, steering::cancel_message))
         .routes(routes!(console::console))
         .routes(routes!(console::shell))
         .routes(routes!(runs::live, runs::start_in_lane))

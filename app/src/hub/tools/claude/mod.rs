@@ -1,14 +1,16 @@
-//! Claude Code: its arguments, its list of models, and where its session ids are found.
+//! Claude Code: its arguments, its list of models, and its transcripts.
 
-use std::io::Read;
+pub(super) mod requests;
+pub(super) mod signals;
+
+use std::path::Path;
 
 use serde::Deserialize;
-use serde_json::json;
 
+pub use self::signals::signals_in_hook;
 use super::installed::Question;
-use super::launch::{Args, is_session_id, without_shell_escape};
-use super::{Conversation, Launch, Transcript, data_dir};
-use crate::hub::environment::Variables;
+use super::launch::{Args, without_shell_escape};
+use super::{Conversation, Launch, Transcript};
 use crate::model::{ModelChoice, PermissionMode};
 
 pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[String], hook: &str) -> Vec<String> {
@@ -26,10 +28,7 @@ pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[Strin
         args.flag("--session-id", id.as_ref());
     }
     // Hooks given here run beside the user's own, and nothing is written to their settings.
-    args.flag(
-        "--settings",
-        Some(json!({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": hook}]}]}})),
-    );
+    args.flag("--settings", Some(signals::hook_settings(hook)));
     args.flag("--", launch.prompt.as_deref().map(guarded));
     args.0
 }
@@ -75,16 +74,7 @@ pub(super) fn models(answer: &str) -> Option<Vec<ModelChoice>> {
     Some(listed.into_iter().map(choice).collect())
 }
 
-pub fn session_in_hook(payload: impl Read) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Payload {
-        session_id: String,
-    }
-    serde_json::from_reader(payload).ok().map(|Payload { session_id }| session_id).filter(|id| is_session_id(id))
-}
-
-pub(super) fn transcript(env: &Variables, id: &str) -> Transcript {
-    let data = data_dir(env, "CLAUDE_CONFIG_DIR", ".claude");
+pub(super) fn transcript(data: &Path, id: &str) -> Transcript {
     let mut projects = data.join("projects").read_dir().into_iter().flatten().flatten();
     if projects.any(|project| project.path().join(format!("{id}.jsonl")).exists()) {
         Transcript::Found(id.into())

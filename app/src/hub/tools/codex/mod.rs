@@ -1,17 +1,21 @@
-//! Codex: its arguments, its list of models, and where its session ids are found.
+//! Codex: its arguments, its list of models, and its rollouts.
+
+pub(super) mod requests;
+pub(super) mod signals;
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use uuid::fmt::Hyphenated;
 use walkdir::WalkDir;
 
+pub use self::signals::Sequences;
 use super::installed::Question;
 use super::launch::{Args, without_shell_escape};
-use super::{Conversation, Launch, Transcript, data_dir};
-use crate::hub::environment::Variables;
+use super::{Conversation, Launch, Transcript};
 use crate::model::{Approval, ModelChoice, Sandbox};
-
-/// Codex shows this much of a session's id in the terminal's title.
-const ID_PREFIX_LENGTH: usize = 29;
 
 pub(super) fn args(
     launch: &Launch,
@@ -74,39 +78,29 @@ pub(super) fn models(answer: &str) -> Option<Vec<ModelChoice>> {
     Some(models.into_iter().map(choice).collect())
 }
 
-/// The start of the session's id, from a title such as `Ready | 01a2d6d9-6e3f-72b3-9034-fff79...`.
-pub fn session_in_title(title: &str) -> Option<String> {
-    let mut words = title.split(|c: char| !c.is_ascii_hexdigit() && c != '-');
-    words.find(|word| word.len() >= ID_PREFIX_LENGTH && word.matches('-').count() == 4).map(String::from)
-}
-
-/// Rollouts are named `sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`. The newest are looked at first.
-pub(super) fn transcript(env: &Variables, id_prefix: &str) -> Transcript {
-    let sessions = data_dir(env, "CODEX_HOME", ".codex").join("sessions");
-    let rollouts = WalkDir::new(&sessions).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
-    let found = rollouts.into_iter().flatten().find_map(|rollout| {
+/// A session's whole id and its file, `sessions/YYYY/MM/DD/rollout-<time>-<id>.jsonl`. The newest are looked at first.
+pub(super) fn rollout(data: &Path, id_prefix: &str) -> Option<(String, PathBuf)> {
+    let rollouts = WalkDir::new(data.join("sessions")).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
+    rollouts.into_iter().flatten().find_map(|rollout| {
         let (stem, _) = rollout.file_name().to_str()?.split_once(".jsonl")?;
         let id = stem.get(stem.len().checked_sub(Hyphenated::LENGTH)?..)?;
-        id.starts_with(id_prefix).then(|| id.to_owned())
-    });
-    match found {
-        Some(id) => Transcript::Found(id),
-        None if sessions.is_dir() => Transcript::Absent,
+        id.starts_with(id_prefix).then(|| (id.to_owned(), rollout.path().to_owned()))
+    })
+}
+
+pub(super) fn transcript(data: &Path, id_prefix: &str) -> Transcript {
+    match rollout(data, id_prefix) {
+        Some((_, path)) if is_aside(&path) => Transcript::Absent,
+        Some((id, _)) => Transcript::Found(id),
+        None if data.join("sessions").is_dir() => Transcript::Absent,
         None => Transcript::Unknown,
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_session_is_read_from_any_state_of_the_title() {
-        let id = "01a2d6d9-6e3f-72b3-9034-fff79";
-        for title in [format!("Ready | {id}..."), format!("⠸ Working | {id}…"), format!("[ ! ] Action Required | {id}")]
-        {
-            assert_eq!(session_in_title(&title).as_deref(), Some(id));
-        }
-        assert_eq!(session_in_title("Ready"), None);
-    }
+/// The title names whichever thread is in view, and a side chat or a subagent isn't the lane's conversation.
+fn is_aside(rollout: &Path) -> bool {
+    let Ok(file) = File::open(rollout) else { return false };
+    let first = serde_json::Deserializer::from_reader(BufReader::new(file)).into_iter::<serde_json::Value>().next();
+    let first = first.and_then(Result::ok).unwrap_or_default();
+    matches!(first["payload"]["thread_source"].as_str(), Some("tui_side_chat" | "subagent"))
 }

@@ -1,14 +1,17 @@
-//! The lane strip: every lane, grouped by repository, with a filter.
+//! The lane strip: the lanes that need the user, then the rest by repository, with a filter.
+
+mod card;
+mod waiting;
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 use leptos_router::hooks::use_location;
 
+use self::card::LaneStripCard;
+use self::waiting::NeedsYou;
 use super::draft::draft;
-use super::widgets::{StatusMark, ToolBadge};
-use super::words;
 use super::workspace::{Link, workspace};
-use crate::model::{Lane, LaneId, LaneStatus, directory_name, fold};
+use crate::model::{Lane, LaneId, directory_name, fold};
 
 #[component]
 pub fn LaneStrip() -> impl IntoView {
@@ -17,7 +20,7 @@ pub fn LaneStrip() -> impl IntoView {
     // Repositories keep the order of their first lanes, so nothing moves under the pointer.
     let groups = Memo::new(move |_| {
         let (mut groups, filter) = (Vec::<(String, Vec<LaneId>)>::new(), fold(&filter.read()));
-        for lane in workspace.lanes.read().values().filter(|lane| matches(lane, &filter)) {
+        for lane in workspace.lanes.read().values().filter(|lane| !lane.wants_attention() && matches(lane, &filter)) {
             match groups.iter_mut().find(|(repo, _)| *repo == lane.repo) {
                 Some((_, ids)) => ids.push(lane.id),
                 None => groups.push((lane.repo.clone(), vec![lane.id])),
@@ -28,7 +31,8 @@ pub fn LaneStrip() -> impl IntoView {
     let repos = move || groups.read().iter().map(|(repo, _)| repo.clone()).collect::<Vec<_>>();
     let nothing = move || {
         let text = || if workspace.lanes.read().is_empty() { tr!("strip-empty") } else { tr!("strip-no-match") };
-        groups.read().is_empty().then(|| view! { <p class="hint">{text()}</p> })
+        let is_blank = groups.read().is_empty() && !workspace.lanes.read().values().any(Lane::wants_attention);
+        is_blank.then(|| view! { <p class="hint">{text()}</p> })
     };
     view! {
         <aside class="strip" aria-label=move_tr!("strip-label")>
@@ -43,6 +47,7 @@ pub fn LaneStrip() -> impl IntoView {
                 <AddLaneLink />
             </div>
             <div class="strip-lanes">
+                <NeedsYou />
                 <For each=repos key=String::clone children=move |repo| view! { <Group repo groups /> } />
                 {nothing}
             </div>
@@ -82,7 +87,7 @@ fn Group(repo: String, groups: Memo<Vec<(String, Vec<LaneId>)>>) -> impl IntoVie
             groups.read().iter().filter(|(other, _)| directory_name(other) == directory_name(&repo)).count();
         if namesakes > 1 { workspace.short_path(&repo) } else { directory_name(&repo).into() }
     };
-    let card = move |id| workspace.follow(id).map(|lane| view! { <LaneStripCard lane /> });
+    let card = move |id| workspace.follow(id).map(|lane| view! { <li><LaneStripCard lane /></li> });
     view! {
         <section class="group">
             <h2>
@@ -95,34 +100,4 @@ fn Group(repo: String, groups: Memo<Vec<(String, Vec<LaneId>)>>) -> impl IntoVie
         </section>
     }
     .into_any()
-}
-
-#[component]
-fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
-    let (id, tool) = lane.with_untracked(|lane| (lane.id, lane.tool));
-    let (path, href) = (use_location().pathname, format!("/lanes/{id}"));
-    let own = href.clone();
-    let is_current =
-        move || path.read().strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    view! {
-        <li>
-            <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
-                <StatusMark status=Signal::derive(move || lane.read().status_word()) />
-                <span class="title">{move || lane.read().title.clone()}</span>
-                <ToolBadge tool />
-                <span class="detail">{move || detail(&lane.read())}</span>
-            </a>
-        </li>
-    }
-    .into_any()
-}
-
-fn detail(lane: &Lane) -> String {
-    let run = lane.last_run.as_ref();
-    let status = match run {
-        Some(run) if lane.status == LaneStatus::Failed => words::run_outcome(run.status, run.exit_code),
-        _ => tr!("lane-status", { "status" => lane.status_word() }),
-    };
-    let changed_at = run.and_then(|run| if lane.is_live() { Some(run.started_at) } else { run.ended_at });
-    words::dotted([Some(status), lane.stage.as_deref().map(words::stage_name), changed_at.map(words::since)])
 }

@@ -1,0 +1,118 @@
+//! One look at a live run: reading the tool's file and the screen, and publishing what they and the signals add up to.
+
+use sea_orm::{ActiveModelTrait, Set, TransactionTrait};
+
+use super::Live;
+use super::answer::Offer;
+use super::machine::{self, Facts};
+use super::observer::{FIRST_LOOK, Observer, STARTUP_MILLIS, StatusFile};
+use crate::hub::db::{lane, run};
+use crate::hub::runs::session;
+use crate::hub::tools::dialog::Dialog;
+use crate::hub::tools::signals::Phase;
+use crate::hub::{blocking, board};
+use crate::model::{LaneStatus, Result, Time};
+
+impl Observer {
+    pub(super) async fn refresh(&mut self) -> Result<()> {
+        self.read_file().await?;
+        self.read_screen().await;
+        let phase = self.phase();
+        let turn_end = self.observed.turn_end.clone().filter(|_| phase.is_some_and(|(phase, _)| phase == Phase::Idle));
+        let status = machine::status(Facts {
+            phase: phase.map(|(phase, _)| phase),
+            has_dialog: self.offer.is_some(),
+            is_young: self.is_starting_up(),
+            owes_turn: self.had_prompt,
+            turn_failed: turn_end.as_ref().is_some_and(|end| end.failed),
+        });
+        let unchanged = self.live.as_ref().filter(|live| live.status == status).map(|live| live.since);
+        if unchanged.is_none() {
+            self.next_look = FIRST_LOOK;
+        }
+        let activity =
+            self.observed.activity.clone().or_else(|| self.notes.open_calls.first().map(|call| call.activity()));
+        let live = Live {
+            run: self.run.id,
+            status,
+            since: phase.map(|(_, since)| since).or(unchanged).unwrap_or_else(Time::now),
+            activity: activity.filter(|_| status == LaneStatus::Working),
+            background: turn_end.map_or(0, |end| end.background),
+            request: self.offer.as_ref().map(|offer| offer.request.clone()),
+        };
+        let has_news = self.record_turn().await?;
+        if has_news || self.live.as_ref() != Some(&live) {
+            board::set_live(&self.hub, self.run.lane_id, live.clone()).await?;
+            self.live = Some(live);
+        }
+        Ok(())
+    }
+
+    async fn read_file(&mut self) -> Result<()> {
+        if self.has_unknown_session()
+            && let Some(id) = session::follow(&self.hub, &self.run, &self.observed).await?
+        {
+            self.run.session_id = Some(id);
+        }
+        let (tool, session, started) = (self.run.tool, self.run.session_id.clone(), self.run.started_at);
+        if self.file.as_ref().is_none_or(|file| file.session != session) {
+            let (data, observed, wanted) =
+                (session::data_dir(&self.hub, tool, &self.observed), self.observed.clone(), session.clone());
+            if let Some(path) = blocking(move || tool.status_file(&data, &observed, wanted.as_deref(), started)).await?
+            {
+                let is_watched = self.hub.files.watch(&path, &self.file_changed);
+                self.file = Some(StatusFile { path, session, is_watched });
+            }
+        }
+        // A file that is caught half written is read again at its next change.
+        if let Some(path) = self.file.as_ref().map(|file| file.path.clone())
+            && let Some(notes) = blocking(move || tool.notes(&path)).await?
+        {
+            self.notes = notes;
+        }
+        Ok(())
+    }
+
+    async fn read_screen(&mut self) {
+        let phase = self.phase();
+        let is_blocked = phase.is_some_and(|(phase, _)| matches!(phase, Phase::Blocked | Phase::SettingUp));
+        let is_startup = self.observed.turns_begun == 0
+            && phase.is_none_or(|(phase, _)| matches!(phase, Phase::Idle | Phase::SettingUp));
+        let has_no_state = self.live.is_none() && phase.is_none();
+        let looks = is_blocked || (is_startup && (self.is_starting_up() || self.offer.is_some() || has_no_state));
+        let screen = if looks { self.hub.tmux.screen(&self.pane()).await.ok() } else { None };
+        let dialog = screen.as_deref().and_then(Dialog::on);
+        if dialog.is_some() && is_startup {
+            self.young_until = Time(Time::now().0 + STARTUP_MILLIS);
+        }
+        let calls = [&self.observed.asks[..], &self.notes.open_calls].concat();
+        let episode = format!("{} {phase:?}", self.run.id);
+        self.offer =
+            (is_blocked || dialog.is_some()).then(|| Offer::new(self.run.tool, &episode, dialog, &calls, is_startup));
+    }
+
+    pub(super) fn pane(&self) -> String {
+        self.hub.home.run_pane(self.run.id).target(self.run.lane_id)
+    }
+
+    /// Stores a finished turn as unread, once, with its last message. Says whether anything was stored.
+    async fn record_turn(&mut self) -> Result<bool> {
+        let ended = i64::from(self.observed.turns_ended);
+        let message =
+            self.observed.turn_end.as_ref().and_then(|end| end.message.clone().or(self.notes.last_message.clone()));
+        let is_new = ended > self.run.turns_ended;
+        if !is_new && (message.is_none() || message == self.last_message) {
+            return Ok(false);
+        }
+        let mut change = lane::ActiveModel { last_message: Set(message.clone()), ..lane::change(self.run.lane_id) };
+        if is_new {
+            change.unread = Set(true);
+        }
+        let transaction = self.hub.db.begin().await?;
+        change.update(&transaction).await?;
+        run::ActiveModel { turns_ended: Set(ended), ..run::change(self.run.id) }.update(&transaction).await?;
+        transaction.commit().await?;
+        (self.run.turns_ended, self.last_message) = (ended, message);
+        Ok(true)
+    }
+}

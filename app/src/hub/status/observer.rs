@@ -1,0 +1,164 @@
+//! Keeping one live run's status true. It wakes for the launcher's reports and for changes to the tool's own file.
+//! The screen is read, on a timer, only while the agent is starting up, waiting for the user, or owed a message.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Notify;
+
+use super::Live;
+use super::answer::Offer;
+use super::desk::Order;
+use crate::hub::Hub;
+use crate::hub::db::run;
+use crate::hub::launcher::Connection;
+use crate::hub::tools::signals::{Notes, Observed, Phase};
+use crate::model::{LaneStatus, Result, Time};
+
+/// How long an agent may stay silent, after its launch or a first-start dialog, before its signals count as unknown.
+pub(super) const STARTUP_MILLIS: i64 = 15_000;
+/// A signal comes a moment before its dialog is drawn, so the first looks are quick.
+pub(super) const FIRST_LOOK: Duration = Duration::from_millis(20);
+const SLOWEST_LOOK: Duration = Duration::from_secs(1);
+
+pub struct Observer {
+    pub(super) hub: Hub,
+    pub(super) run: run::Model,
+    pub(super) had_prompt: bool,
+    launcher: Option<Connection>,
+    pub(super) observed: Observed,
+    pub(super) file: Option<StatusFile>,
+    pub(super) file_changed: Arc<Notify>,
+    pub(super) notes: Notes,
+    pub(super) last_message: Option<String>,
+    pub(super) young_until: Time,
+    pub(super) next_look: Duration,
+    pub(super) offer: Option<Offer>,
+    pub(super) live: Option<Live>,
+}
+
+/// A bounded wait for something on the screen.
+pub(super) struct Wait {
+    deadline: Instant,
+    pause: Duration,
+}
+
+impl Wait {
+    pub fn up_to(patience: Duration) -> Self {
+        Self { deadline: Instant::now() + patience, pause: FIRST_LOOK }
+    }
+}
+
+pub(super) struct StatusFile {
+    pub(super) path: PathBuf,
+    /// The session that it was looked up for.
+    pub(super) session: Option<String>,
+    pub(super) is_watched: bool,
+}
+
+impl Observer {
+    pub fn new(hub: &Hub, run: &run::Model) -> Self {
+        Self {
+            hub: hub.clone(),
+            // This lives as long as the run, and needs no copy of a long prompt.
+            run: run::Model { prompt: None, ..run.clone() },
+            had_prompt: run.prompt.is_some(),
+            launcher: None,
+            observed: Observed::default(),
+            file: None,
+            file_changed: Arc::default(),
+            notes: Notes::default(),
+            last_message: None,
+            young_until: Time(run.started_at.0 + STARTUP_MILLIS),
+            next_look: FIRST_LOOK,
+            offer: None,
+            live: None,
+        }
+    }
+
+    /// Connects to the launcher, and publishes what it knows.
+    pub async fn connect(&mut self) -> Result<()> {
+        self.launcher = self.hub.home.run_pane(self.run.id).watch().await;
+        self.listen(Some(SLOWEST_LOOK)).await;
+        self.refresh().await
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.launcher.is_some()
+    }
+
+    /// Follows the run until the connection closes.
+    pub async fn follow(&mut self) -> Result<()> {
+        let mut desk = self.hub.desks.open(self.run.lane_id);
+        while self.is_connected() {
+            self.deliver().await?;
+            let timer = (self.must_look() || self.has_mail()).then_some(self.next_look);
+            self.next_look = (self.next_look * 2).min(SLOWEST_LOOK);
+            tokio::select! {
+                () = self.listen(timer) => self.refresh().await?,
+                Some((order, reply)) = desk.recv() => drop(reply.send(match order {
+                    Order::Answer { request_id, choice } => self.answer(&request_id, &choice).await,
+                    Order::Deliver => self.deliver().await,
+                })),
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns when there may be news, or the time is up.
+    async fn listen(&mut self, limit: Option<Duration>) {
+        let Some(launcher) = &mut self.launcher else { return };
+        tokio::select! {
+            biased;
+            observed = launcher.next() => match observed {
+                Some(observed) => self.observed = observed,
+                None => self.launcher = None,
+            },
+            () = self.file_changed.notified() => {}
+            () = tokio::time::sleep(limit.unwrap_or_default()), if limit.is_some() => {}
+        }
+    }
+
+    /// Takes the next look, unless the wait or the run is over.
+    pub(super) async fn wait(&mut self, wait: &mut Wait) -> Result<bool> {
+        let left = wait.deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() || !self.is_connected() {
+            return Ok(false);
+        }
+        self.listen(Some(wait.pause.min(left))).await;
+        wait.pause = (wait.pause * 2).min(SLOWEST_LOOK / 4);
+        self.refresh().await?;
+        Ok(true)
+    }
+
+    pub(super) fn status(&self) -> Option<LaneStatus> {
+        self.live.as_ref().map(|live| live.status)
+    }
+
+    /// How many turns have begun, and how many have ended.
+    pub(super) fn turns(&self) -> (u32, u32) {
+        (self.observed.turns_begun, self.observed.turns_ended)
+    }
+
+    pub(super) fn phase(&self) -> Option<(Phase, Time)> {
+        self.notes.phase.or(self.observed.phase)
+    }
+
+    fn must_look(&self) -> bool {
+        let status = self.status();
+        // Codex makes a session's file a moment after its first turn begins.
+        let awaits_file = status == Some(LaneStatus::Working) && (self.file.is_none() || self.has_unknown_session());
+        let lacks_word = awaits_file || self.file.as_ref().is_some_and(|file| !file.is_watched);
+        lacks_word || self.is_starting_up() || matches!(status, Some(LaneStatus::Starting | LaneStatus::NeedsYou))
+    }
+
+    pub(super) fn has_unknown_session(&self) -> bool {
+        let known = self.run.session_id.as_deref().unwrap_or_default();
+        self.observed.sessions.last().is_some_and(|reported| !known.starts_with(reported))
+    }
+
+    pub(super) fn is_starting_up(&self) -> bool {
+        self.observed.turns_begun == 0 && Time::now() < self.young_until
+    }
+}

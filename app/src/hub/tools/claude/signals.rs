@@ -1,0 +1,139 @@
+//! How Claude tells what it is doing. Hooks give the detail but miss a denial and Esc, so the phase comes from the
+//! file that it keeps for each process.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::hub::tools::launch::is_session_id;
+use crate::hub::tools::signals::{Call, Notes, Observed, Phase, Signal, TurnEnd, last_message};
+use crate::model::{ActionKind, Time};
+
+const EVENTS: [&str; 8] = [
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PermissionRequest",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "StopFailure",
+];
+
+/// Settings that run `command` at each event. They add to the user's own hooks.
+pub(super) fn hook_settings(command: &str) -> Value {
+    let hooks = EVENTS.map(|event| (event.to_owned(), json!([{"hooks": [{"type": "command", "command": command}]}])));
+    json!({"hooks": Value::Object(hooks.into_iter().collect())})
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Hook {
+    hook_event_name: String,
+    session_id: String,
+    transcript_path: PathBuf,
+    tool_name: String,
+    tool_input: Value,
+    last_assistant_message: Option<String>,
+    background_tasks: Vec<Value>,
+}
+
+pub fn signals_in_hook(payload: impl Read) -> Vec<Signal> {
+    let Ok(hook) = serde_json::from_reader::<_, Hook>(payload) else { return Vec::new() };
+    // A transcript is `projects/<directory>/<id>.jsonl`.
+    let data_dir = hook.transcript_path.ancestors().nth(3).map(|path| Signal::DataDir(path.into()));
+    data_dir.into_iter().chain(signal(hook)).collect()
+}
+
+fn signal(hook: Hook) -> Option<Signal> {
+    let call = || call(&hook.tool_name, &hook.tool_input);
+    match hook.hook_event_name.as_str() {
+        "SessionStart" => is_session_id(&hook.session_id).then_some(Signal::Session(hook.session_id)),
+        "UserPromptSubmit" => Some(Signal::TurnBegan),
+        "PreToolUse" => Some(Signal::Doing(call().activity())),
+        "PermissionRequest" => Some(Signal::Asks(call())),
+        "PostToolUse" | "PostToolUseFailure" => Some(Signal::Did(call())),
+        event @ ("Stop" | "StopFailure") => Some(Signal::TurnEnded(TurnEnd {
+            failed: event == "StopFailure",
+            message: hook.last_assistant_message.as_deref().and_then(last_message),
+            background: hook.background_tasks.len() as u32,
+        })),
+        _ => None,
+    }
+}
+
+fn call(tool: &str, input: &Value) -> Call {
+    let field = |pointer| input.pointer(pointer).and_then(Value::as_str);
+    let marked = |mark: char, text: &str| text.lines().map(|line| format!("{mark}{line}\n")).collect::<String>();
+    let known = match tool {
+        "Bash" => {
+            field("/command").map(|command| (ActionKind::Command, command, field("/description").map(String::from)))
+        }
+        "Read" => field("/file_path").map(|path| (ActionKind::Read, path, None)),
+        "Write" => field("/file_path")
+            .zip(field("/content"))
+            .map(|(path, new)| (ActionKind::Edit, path, Some(marked('+', new)))),
+        "Edit" => field("/file_path").zip(field("/old_string").zip(field("/new_string"))).map(|(path, (old, new))| {
+            let scope = if input["replace_all"] == true { "@@ replace_all @@\n" } else { "" };
+            (ActionKind::Edit, path, Some(format!("{scope}{}{}", marked('-', old), marked('+', new))))
+        }),
+        // Several questions, or several answers to one, take more than a key.
+        "AskUserQuestion"
+            if input.pointer("/questions/1").is_none() && input["questions"][0]["multiSelect"] != true =>
+        {
+            field("/questions/0/question").map(|question| (ActionKind::Question, question, None))
+        }
+        _ => None,
+    };
+    let (kind, summary, detail) =
+        known.unwrap_or_else(|| (ActionKind::Tool, tool, serde_json::to_string_pretty(input).ok()));
+    let call = Call { kind, summary: summary.into(), detail };
+    // One too long to show is still noted, so that its dialog isn't taken for another call's.
+    if call.fits() { call } else { Call { kind: ActionKind::Dialog, summary: tool.into(), detail: None } }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Process {
+    pid: u32,
+    session_id: String,
+    started_at: i64,
+    status: Option<String>,
+    status_updated_at: Option<i64>,
+}
+
+fn process(file: &Path) -> Option<Process> {
+    serde_json::from_slice(&std::fs::read(file).ok()?).ok()
+}
+
+/// Behind a wrapper script Claude has another pid than the launcher's child, and is known by its session. A killed
+/// Claude leaves its file behind, so one from before the run never counts.
+pub(in crate::hub::tools) fn status_file(
+    data: &Path,
+    observed: &Observed,
+    session: Option<&str>,
+    started: Time,
+) -> Option<PathBuf> {
+    let files = data.join("sessions").read_dir().ok()?.flatten().map(|entry| entry.path());
+    let ranked =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "json")).filter_map(|file| {
+            let process = process(&file).filter(|process| process.started_at >= started.0)?;
+            let rank = [Some(process.pid) == observed.pid, Some(process.session_id.as_str()) == session];
+            rank.contains(&true).then_some((rank, file))
+        });
+    ranked.max().map(|(_, file)| file)
+}
+
+pub(in crate::hub::tools) fn notes(file: &Path) -> Option<Notes> {
+    let process = process(file)?;
+    let phase = match process.status.as_deref() {
+        Some("busy") => Some(Phase::Working),
+        Some("waiting") => Some(Phase::Blocked),
+        Some("idle") => Some(Phase::Idle),
+        _ => None,
+    };
+    let since = Time(process.status_updated_at.unwrap_or(process.started_at));
+    Some(Notes { phase: phase.map(|phase| (phase, since)), ..Notes::default() })
+}

@@ -1,0 +1,53 @@
+//! One lane in the strip.
+
+use leptos::prelude::*;
+use leptos_fluent::tr;
+use leptos_router::hooks::use_location;
+
+use crate::model::{Activity, Lane, LaneStatus};
+use crate::ui::widgets::{StatusMark, ToolBadge};
+use crate::ui::words;
+
+#[component]
+pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
+    let (id, tool) = lane.with_untracked(|lane| (lane.id, lane.tool));
+    let (path, href) = (use_location().pathname, format!("/lanes/{id}"));
+    let own = href.clone();
+    let is_current =
+        move || path.read().strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    let changed_at = Memo::new(move |_| lane.with(|lane| lane.status_since.or(lane.last_run.as_ref()?.ended_at)));
+    let age = move || changed_at.get().map(|time| format!("· {}", words::since(time)));
+    view! {
+                <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
+                    <StatusMark status=Signal::derive(move || lane.read().status_word()) />
+                    <span class="title">{move || lane.read().title.clone()}</span>
+                    <ToolBadge tool />
+                    <span class="detail">
+    <span>{move || detail(&lane.read())}</span>
+    <span>{age}</span>
+    </span>
+                </a>
+        }
+    .into_any()
+}
+
+fn detail(lane: &Lane) -> String {
+    let run = lane.last_run.as_ref();
+    let status = match (&lane.request, &lane.activity, run) {
+        (Some(request), ..) => tr!("request-kind", { "kind" => request.kind.as_str() }),
+        (_, Some(Activity { kind, subject }), _) => {
+            tr!("activity", { "kind" => kind.as_str(), "subject" => subject.clone() })
+        }
+        (.., Some(run)) if lane.status == LaneStatus::Failed && !lane.is_live() => {
+            words::run_outcome(run.status, run.exit_code)
+        }
+        _ => tr!("lane-status", { "status" => lane.status_word() }),
+    };
+    let stage = lane.stage.as_deref().filter(|_| lane.request.is_none()).map(words::stage_name);
+    words::dotted([
+        Some(status),
+        (lane.background > 0).then(|| tr!("lane-background", { "count" => lane.background })),
+        (!lane.queue.is_empty()).then(|| tr!("lane-queued", { "count" => lane.queue.len() })),
+        stage,
+    ])
+}
