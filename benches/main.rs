@@ -5,13 +5,15 @@ mod console;
 mod lanes;
 mod measure;
 mod server;
+mod status;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
 mod viewer;
 
 fn main() {
-    let sections: [(&str, fn()); 3] = [("console", console::run), ("server", server::run), ("lanes", lanes::run)];
+    let sections: [(&str, fn()); 4] =
+        [("console", console::run), ("server", server::run), ("lanes", lanes::run), ("status", status::run)];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in sections {
         if chosen.is_empty() || chosen.iter().any(|one| one == name) {

@@ -1,4 +1,4 @@
-//! Timing, and printing the tables.
+//! Timing, reading a process's use of the machine (on Linux), and printing the tables.
 
 use std::fmt;
 use std::time::Instant;
@@ -26,7 +26,7 @@ impl Samples {
         self.percentile(50)
     }
 
-    fn percentile(&self, percent: usize) -> f64 {
+    pub fn percentile(&self, percent: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
         sorted[sorted.len() * percent / 100]
@@ -52,4 +52,18 @@ pub fn verdict(is_met: bool) -> &'static str {
 /// Numbers that differ from run to run, so that no input can be tuned to.
 pub fn random(below: usize) -> usize {
     std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) as usize % below
+}
+
+/// A process's memory: `Rss` counts shared pages whole, and `Pss` splits them among their users.
+pub fn mebibytes(pid: u32, field: &str) -> f64 {
+    let totals = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
+    let line = totals.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':')).unwrap();
+    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+}
+
+/// The processor time of a process and of the children that it has waited for.
+pub fn processor_seconds(pid: u32) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    let ticks = status.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(4);
+    ticks.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / 100.0
 }

@@ -1,12 +1,11 @@
 //! The server by itself, with 100 lanes: its start, its memory, and the Workspace's first load.
 
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::measure::{Samples, heading, random, verdict};
-use crate::support::{App, Ran};
+use crate::measure::{Samples, heading, mebibytes, random, verdict};
+use crate::support::App;
 
 const LANES: usize = 100;
 const LIVE: usize = 10;
@@ -20,7 +19,9 @@ pub fn run() {
         .collect();
     for (number, lane) in lanes.iter().enumerate() {
         app.post(&lane.at("/stage"), json!({"stage": "implement"})).ok();
-        app.post(&lane.at("/start"), json!({"prompt": "Fix the login form"})).ok();
+        let agent = app.launch(lane, json!({"prompt": "Fix the login form"}));
+        app.claude_says(&agent, "busy");
+        app.hook(&agent, json!({"hook_event_name": "UserPromptSubmit"}));
         if number >= LIVE {
             app.stop(lane);
         }
@@ -54,11 +55,6 @@ pub fn run() {
 
     let _page = app.socket("/api/events").unwrap();
     std::thread::sleep(Duration::from_secs(3));
-    let memory = resident_mebibytes(app.pid());
+    let memory = mebibytes(app.pid(), "Rss");
     println!("| Idle memory after all that, one page open | {memory:.1} MiB | 25 MiB | {} |", verdict(memory < 25.0));
-}
-
-fn resident_mebibytes(pid: u32) -> f64 {
-    Ran::of(Command::new("ps").args(["-o", "rss=", "-p", &pid.to_string()])).ok().trim().parse::<f64>().unwrap()
-        / 1024.0
 }
