@@ -20,7 +20,7 @@ pub fn run() {
             app.claude_says(agent, "idle");
             app.hook(agent, prompted.clone());
         } else {
-            app.ask(agent, &format!("({}; {}) >/dev/tty", codex_says("working"), codex_says("idle")));
+            app.tell(agent, &format!("{}; {}", codex_says("working"), codex_says("idle")));
         }
         app.becomes(lane, "idle");
     }

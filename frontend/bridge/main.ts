@@ -26,4 +26,4 @@ function setCookie(name: string, value: string): void {
 Object.assign(globalThis, { agenthub: { Console, Socket, copyText, formatTime, reveal, setCookie, storedKey } });
 
 await init({ module_or_path: wasmUrl });
-hydrate();
+hydrate(document.getElementById("boot")?.textContent ?? "");

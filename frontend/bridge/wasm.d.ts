@@ -2,7 +2,7 @@
 
 declare module "agenthub-wasm/app.js" {
   export default function init(options: { module_or_path: string }): Promise<unknown>;
-  export function hydrate(): void;
+  export function hydrate(boot: string): void;
 }
 
 declare module "agenthub-wasm/app_bg.wasm" {

@@ -14,7 +14,7 @@ pub enum Event {
     TrashChanged,
 }
 
-/// What a page is first drawn from, on the server and again when it hydrates.
+/// What a page is first drawn from, on the server and again when it hydrates. It travels as JSON in the page's head.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Boot {
     pub lanes: Vec<Lane>,

@@ -1,7 +1,6 @@
 //! The root of the app: its shared state, its frame and its routes.
 
 use leptos::prelude::*;
-use leptos::server::SharedValue;
 use leptos_meta::provide_meta_context;
 use leptos_router::components::{Route, Router, Routes};
 use leptos_router::hooks::{use_location, use_query_map};
@@ -21,8 +20,7 @@ use super::workspace::{Link, Workspace, workspace};
 use crate::model::Boot;
 
 #[component]
-pub fn App() -> impl IntoView {
-    let boot = SharedValue::new(expect_context::<Boot>).into_inner();
+pub fn App(boot: Boot) -> impl IntoView {
     let language = boot.language;
     provide_meta_context();
     Workspace::provide(boot);

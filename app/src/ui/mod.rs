@@ -16,5 +16,5 @@ mod widgets;
 mod words;
 mod workspace;
 
-pub use self::app::App;
+pub use self::app::{App, AppProps};
 pub use self::pages::sign_in::{SignIn, SignInState};

@@ -1,8 +1,10 @@
 //! The Leptos app behind axum: rendering its pages, and running its server functions.
 
+use std::sync::Arc;
+
 use agenthub_app::hub::access::Caller;
 use agenthub_app::hub::{Hub, board};
-use agenthub_app::model::{Error, Language};
+use agenthub_app::model::{Boot, Error};
 use agenthub_app::ui::App;
 use axum::Extension;
 use axum::extract::{Request, State};
@@ -22,13 +24,11 @@ pub async fn render(State(hub): State<Hub>, _: Extension<Caller>, request: Reque
     if !request.method().is_safe() {
         return Err(Error::NoSuchRoute.into());
     }
-    let language = extract::language(request.headers());
-    let boot = board::boot(&hub, language).await?;
-    let context = move || {
-        provide_context(hub.clone());
-        provide_context(boot.clone());
-    };
-    Ok(leptos_axum::render_app_async_with_context(context, move || document(language))(request).await)
+    let boot = board::boot(&hub, extract::language(request.headers())).await?;
+    let context = move || provide_context(hub.clone());
+    // Leptos clones what renders a page, so the lanes are shared until it runs.
+    let boot = Arc::new(boot);
+    Ok(leptos_axum::render_app_async_with_context(context, move || document(Boot::clone(&boot)))(request).await)
 }
 
 pub async fn call(State(hub): State<Hub>, Extension(caller): Extension<Caller>, request: Request) -> Response {
@@ -58,7 +58,9 @@ pub fn common_head() -> impl IntoView {
     }
 }
 
-fn document(language: Language) -> impl IntoView {
+fn document(boot: Boot) -> impl IntoView {
+    // Without `<`, nothing in the JSON can end its element.
+    let (language, json) = (boot.language, serde_json::to_string(&boot).unwrap_or_default().replace('<', "\\u003c"));
     if let Ok(policy) = HeaderValue::from_str(&content_policy(use_nonce().as_deref())) {
         expect_context::<ResponseOptions>().insert_header(CONTENT_SECURITY_POLICY, policy);
     }
@@ -70,9 +72,10 @@ fn document(language: Language) -> impl IntoView {
                 <link rel="preload" href=assets::APP_BG_WASM.url r#as="fetch" crossorigin="anonymous" />
                 <script type="module" src=assets::MAIN_JS.url></script>
                 <MetaTags />
+                <script type="application/json" id="boot" inner_html=json></script>
             </head>
             <body>
-                <App />
+                <App boot />
             </body>
         </html>
     }

@@ -25,6 +25,8 @@ pub async fn open(path: &Path) -> Result<DatabaseConnection> {
         .sqlx_logging(false)
         .map_sqlx_sqlite_opts(move |sqlite| {
             let sqlite = sqlite.filename(&path).create_if_missing(true);
+            // The server is never shut down cleanly, so each start reads the whole log: it is kept short.
+            let sqlite = sqlite.pragma("wal_autocheckpoint", "64").pragma("journal_size_limit", "262144");
             sqlite.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full)
         });
     let db = Database::connect(options).await?;
