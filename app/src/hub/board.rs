@@ -13,8 +13,8 @@ use super::locks::guard;
 use super::status::Live;
 use super::{Hub, blocking, git, home, pipelines};
 use crate::model::{
-    Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Message, MessageState, Result,
-    RunStatus, Time,
+    Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Message, MessageState, Result, RunId,
+    Time,
 };
 
 /// How often an open page has the disk looked at, for deleted directories and switched branches.
@@ -66,15 +66,26 @@ impl Place {
 }
 
 impl Entry {
-    fn new(row: lane::Model, last_run: Option<LastRun>, live: Option<Live>, queue: Vec<Message>) -> Self {
-        let live = live
-            .filter(|live| last_run.as_ref().is_some_and(|run| run.id == live.run && run.status == RunStatus::Running));
+    fn is_in(&self, run: RunId) -> bool {
+        self.lane.is_live() && self.lane.last_run.as_ref().is_some_and(|last| last.id == run)
+    }
+
+    fn set_live(&mut self, live: Option<Live>) {
+        self.live = live.filter(|live| self.is_in(live.run));
+        let Some(live) = self.live.clone() else { return };
+        let lane = &mut self.lane;
+        lane.status = LaneStatus::of(lane.last_run.as_ref(), Some(live.status), lane.status != LaneStatus::Missing);
+        (lane.status_since, lane.background) = (Some(live.since), live.background);
+        (lane.activity, lane.request) = (live.activity, live.request);
+    }
+
+    fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>) -> Self {
         let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
         let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone() };
         let disk = place.read();
         let lane = Lane {
             stages: pipelines::stage_times(&row),
-            status: LaneStatus::of(last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists),
+            status: LaneStatus::of(last_run.as_ref(), None, disk.exists),
             source_repo: (row.kind == LaneKind::Worktree).then(|| row.repo.clone()),
             branch: disk.branch,
             id: row.id,
@@ -89,17 +100,17 @@ impl Entry {
             stage: row.stage,
             stage_since: row.stage_since,
             session_id: row.session_id,
-            status_since: live.as_ref().map(|live| live.since),
-            activity: live.as_ref().and_then(|live| live.activity.clone()),
-            background: live.as_ref().map_or(0, |live| live.background),
+            status_since: None,
+            activity: None,
+            background: 0,
             unread: row.unread,
             last_message: row.last_message,
-            request: live.as_ref().and_then(|live| live.request.clone()),
+            request: None,
             queue,
             last_run,
             created_at: row.created_at,
         };
-        Self { lane, place, live }
+        Self { lane, place, live: None }
     }
 }
 
@@ -113,7 +124,7 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
     }
     for row in rows {
         let (id, queue) = (row.id, queues.remove(&row.id).unwrap_or_default());
-        let entry = Entry::new(row, last_runs.remove(&id), None, queue);
+        let entry = Entry::new(row, last_runs.remove(&id), queue);
         guard(&hub.board.entries).insert(id, entry);
     }
     Ok(())
@@ -121,28 +132,27 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
 
 /// Reads a lane from the database and the disk, and tells the pages if it has changed.
 pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
-    publish_with(hub, id, None).await
-}
-
-pub(super) async fn set_live(hub: &Hub, id: LaneId, live: Live) -> Result<()> {
-    publish_with(hub, id, Some(live)).await.map(drop)
-}
-
-async fn publish_with(hub: &Hub, id: LaneId, news: Option<Live>) -> Result<Lane> {
     let _in_order = hub.board.publishing.lock().await;
     let row = lane::active(&hub.db, id).await?;
     let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
-    // The observer of a run that has ended may still have a last word, after the next run's first.
-    let news = news.filter(|live| last_run.as_ref().is_some_and(|run| run.id == live.run));
-    let live = news.or_else(|| guard(&hub.board.entries).get(&id)?.live.clone());
     let queue = message::previews(&hub.db, message::of_lane(id)).await?;
-    let entry = Entry::new(row, last_run, live, queue.into_iter().map(|(_, message)| message).collect());
-    let lane = entry.lane.clone();
+    let mut entry = Entry::new(row, last_run, queue.into_iter().map(|(_, message)| message).collect());
     let mut entries = guard(&hub.board.entries);
+    entry.set_live(entries.get(&id).and_then(|before| before.live.clone()));
+    let lane = entry.lane.clone();
     if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {
         announce(hub, Event::Lane(Box::new(lane.clone())));
     }
     Ok(lane)
+}
+
+/// Shows what a run's agent is doing. The observer of a run that has ended may still have a last word, which is dropped.
+pub(super) fn set_live(hub: &Hub, id: LaneId, live: Live) {
+    let mut entries = guard(&hub.board.entries);
+    if let Some(entry) = entries.get_mut(&id).filter(|entry| entry.is_in(live.run)) {
+        entry.set_live(Some(live));
+        announce(hub, Event::Lane(Box::new(entry.lane.clone())));
+    }
 }
 
 /// Whether the first of the lane's messages is ready to go.
@@ -173,6 +183,11 @@ pub fn subscribe(hub: &Hub) -> (Vec<Lane>, broadcast::Receiver<Event>) {
 pub async fn lanes(hub: &Hub) -> Result<Vec<Lane>> {
     read_disk(hub).await?;
     Ok(subscribe(hub).0)
+}
+
+/// The boot state as the content of a script element. Without `<`, nothing in it can end that.
+pub fn boot_json(boot: &Boot) -> String {
+    serde_json::to_string(boot).unwrap_or_default().replace('<', "\\u003c")
 }
 
 pub async fn boot(hub: &Hub, language: Language) -> Result<Boot> {

@@ -59,8 +59,7 @@ pub fn common_head() -> impl IntoView {
 }
 
 fn document(boot: Boot) -> impl IntoView {
-    // Without `<`, nothing in the JSON can end its element.
-    let (language, json) = (boot.language, serde_json::to_string(&boot).unwrap_or_default().replace('<', "\\u003c"));
+    let (language, json) = (boot.language, board::boot_json(&boot));
     if let Ok(policy) = HeaderValue::from_str(&content_policy(use_nonce().as_deref())) {
         expect_context::<ResponseOptions>().insert_header(CONTENT_SECURITY_POLICY, policy);
     }

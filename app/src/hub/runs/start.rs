@@ -44,10 +44,16 @@ pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> 
         board::publish(hub, id).await?;
         return Err(error);
     }
-    watch::spawn(hub, &run);
-    session::sync_lane(&hub.db, id).await?;
-    board::publish(hub, id).await?;
+    follow(hub, &run).await?;
     Ok(Started { run: run.into_run(lane.title), adopted: false })
+}
+
+/// The board has to know a run before it takes its status. The run is watched even if that fails.
+async fn follow(hub: &Hub, run: &run::Model) -> Result<()> {
+    let synced = session::sync_lane(&hub.db, run.lane_id).await;
+    let published = board::publish(hub, run.lane_id).await;
+    watch::spawn(hub, run);
+    synced.and(published.map(drop))
 }
 
 /// The lane's live run. A session of the lane's name that has no run gets one, rather than being replaced.
@@ -59,8 +65,7 @@ async fn running(hub: &Hub, lane: &lane::Model) -> Result<Option<run::Model>> {
         watch::finish(hub, &run, RunStatus::Lost).await?;
     } else if hub.tmux.exists(Session::Agent(lane.id)).await? {
         let run = new_row(lane, &access::new_secret()).insert(&hub.db).await?;
-        watch::spawn(hub, &run);
-        board::publish(hub, lane.id).await?;
+        follow(hub, &run).await?;
         return Ok(Some(run));
     }
     Ok(None)

@@ -40,9 +40,12 @@ impl Observer {
             background: turn_end.map_or(0, |end| end.background),
             request: self.offer.as_ref().map(|offer| offer.request.clone()),
         };
-        let has_news = self.record_turn().await?;
-        if has_news || self.live.as_ref() != Some(&live) {
-            board::set_live(&self.hub, self.run.lane_id, live.clone()).await?;
+        // A turn is stored as unread before it shows as over, so that whoever waits for it gets its last message.
+        if self.record_turn().await? {
+            board::publish(&self.hub, self.run.lane_id).await?;
+        }
+        if self.live.as_ref() != Some(&live) {
+            board::set_live(&self.hub, self.run.lane_id, live.clone());
             self.live = Some(live);
         }
         Ok(())

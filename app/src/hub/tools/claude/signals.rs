@@ -97,7 +97,6 @@ fn call(tool: &str, input: &Value) -> Call {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Process {
-    pid: u32,
     session_id: String,
     started_at: i64,
     status: Option<String>,
@@ -116,14 +115,14 @@ pub(in crate::hub::tools) fn status_file(
     session: Option<&str>,
     started: Time,
 ) -> Option<PathBuf> {
-    let files = data.join("sessions").read_dir().ok()?.flatten().map(|entry| entry.path());
-    let ranked =
-        files.filter(|file| file.extension().is_some_and(|extension| extension == "json")).filter_map(|file| {
-            let process = process(&file).filter(|process| process.started_at >= started.0)?;
-            let rank = [Some(process.pid) == observed.pid, Some(process.session_id.as_str()) == session];
-            rank.contains(&true).then_some((rank, file))
-        });
-    ranked.max().map(|(_, file)| file)
+    let (directory, current) =
+        (data.join("sessions"), |file: &Path| process(file).filter(|one| one.started_at >= started.0));
+    let own = observed.pid.map(|pid| directory.join(format!("{pid}.json"))).filter(|file| current(file).is_some());
+    own.or_else(|| {
+        let files = directory.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let mut files = files.filter(|file| file.extension().is_some_and(|extension| extension == "json"));
+        files.find(|file| current(file).is_some_and(|one| Some(one.session_id.as_str()) == session))
+    })
 }
 
 pub(in crate::hub::tools) fn notes(file: &Path) -> Option<Notes> {
