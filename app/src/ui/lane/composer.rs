@@ -27,7 +27,7 @@ pub fn Composer(lane: Memo<Lane>) -> impl IntoView {
             // What was typed meanwhile stays.
             let rest = text.try_get_untracked().map(|now| now.strip_prefix(&sent).map_or(now.clone(), String::from));
             draft::save(&name(), rest.as_deref().unwrap_or_default());
-            rest.map(|rest| text.set(rest));
+            text.try_set(rest.unwrap_or_default());
             Ok(())
         });
     };
