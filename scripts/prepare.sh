@@ -96,8 +96,8 @@ need_node() {
 
 # The user's own Rust if it can build WASM or rustup can add that; otherwise conda-forge's.
 need_rust() {
-  local oldest
-  oldest=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' "$root/Cargo.toml")
+  # The release that the lints and tests are kept green on.
+  local oldest=96
   is_recent() { is_at_least 1 "$oldest" rustc --version; }
   builds_wasm() { is_recent && [ -d "$(rustc --print target-libdir --target $wasm)" ]; }
 
