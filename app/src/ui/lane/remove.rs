@@ -18,10 +18,8 @@ pub fn RemoveDialog(lane: Lane, open: RwSignal<bool>) -> impl IntoView {
     let (id, kind, is_live) = (lane.id, lane.kind, lane.is_live());
     let (notices, navigate, task, delete_branch) = (notices(), use_navigate(), Task::for_form(), RwSignal::new(false));
     // A refusal means that the worktree has changed since it was looked at.
-    let refusals =
-        Memo::new(move |before: Option<&u32>| before.unwrap_or(&0) + u32::from(task.problem.read().is_some()));
     let answer = latest(move || {
-        refusals.track();
+        task.problem.track();
         calls::plan_removal(id)
     });
     let plan = Memo::new(move |_| answer.get().and_then(Result::ok));

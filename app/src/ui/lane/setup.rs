@@ -112,7 +112,8 @@ fn ModelFields(
 ) -> impl IntoView {
     let is_found = Memo::new(move |_| installed.read().as_ref().is_none_or(|binary| binary.found));
     let catalogue = latest(move || {
-        is_found.track();
+        // Read rather than tracked: a memo that was never read follows nothing.
+        is_found.get();
         calls::catalogue(tool)
     });
     let catalogue = Memo::new(move |_| catalogue.get().and_then(Result::ok).unwrap_or_default());
