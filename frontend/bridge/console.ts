@@ -11,29 +11,20 @@ import { openLink } from "./links.ts";
 import { handlePointer } from "./pointer.ts";
 import { Socket, type SocketState } from "./socket.ts";
 
-/** Dark in both themes: the CLIs choose their colours once, from those in tmux.conf. */
-const THEME: ITheme = {
-  background: "#0a0c0f",
-  foreground: "#d5d9e0",
-  cursor: "#d5d9e0",
-  selectionBackground: "#7aa2ff55",
-  black: "#272c36",
-  red: "#f2777a",
-  green: "#56c990",
-  yellow: "#f2b544",
-  blue: "#7aa2ff",
-  magenta: "#c49bf5",
-  cyan: "#62cfd6",
-  white: "#d5d9e0",
-  brightBlack: "#7d8696",
-  brightRed: "#ff9a9c",
-  brightGreen: "#7fe0b0",
-  brightYellow: "#ffd079",
-  brightBlue: "#a3bfff",
-  brightMagenta: "#dbbcff",
-  brightCyan: "#8fe5ea",
-  brightWhite: "#ffffff",
-};
+const HUES = ["Black", "Red", "Green", "Yellow", "Blue", "Magenta", "Cyan", "White"];
+
+/** From the stylesheet, and dark in both themes: the CLIs choose their colours once, from those in tmux.conf. */
+function theme(style: CSSStyleDeclaration): ITheme {
+  const colour = (name: string): string => style.getPropertyValue(`--${name}`).trim();
+  const names = [...HUES.map((hue) => hue.toLowerCase()), ...HUES.map((hue) => `bright${hue}`)];
+  return {
+    ...Object.fromEntries(names.map((name, index) => [name, colour(`ansi-${index}`)])),
+    background: colour("console"),
+    foreground: colour("console-text"),
+    cursor: colour("console-text"),
+    selectionBackground: "#7aa2ff55",
+  };
+}
 
 /** What the page is told: the socket's state, or that the key bar's Ctrl was spent. */
 export type ConsoleEvent = SocketState | "control-used";
@@ -60,7 +51,7 @@ export class Console {
       linkHandler: { activate: openLink },
       // tmux holds the scrollback.
       scrollback: 0,
-      theme: THEME,
+      theme: theme(getComputedStyle(element)),
     });
     const fit = new FitAddon();
     for (const addon of [fit, new Unicode11Addon(), new WebLinksAddon(openLink)]) terminal.loadAddon(addon);

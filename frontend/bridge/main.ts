@@ -2,9 +2,12 @@
 
 import init, { hydrate } from "agenthub-wasm/app.js";
 import wasmUrl from "agenthub-wasm/app_bg.wasm";
+import { chime, showCount } from "./alerts.ts";
 import { copyText } from "./clipboard.ts";
 import { Console } from "./console.ts";
+import { uploadImages } from "./images.ts";
 import { storedKey } from "./key.ts";
+import { setPush } from "./push.ts";
 import { Socket } from "./socket.ts";
 
 /** A moment, as the page's language writes it, in the browser's time zone. */
@@ -23,7 +26,28 @@ function setCookie(name: string, value: string): void {
 }
 
 // Declared on the Rust side in app/src/ui/bridge.rs.
-Object.assign(globalThis, { agenthub: { Console, Socket, copyText, formatTime, reveal, setCookie, storedKey } });
+Object.assign(globalThis, {
+  agenthub: {
+    Console,
+    Socket,
+    chime,
+    copyText,
+    formatTime,
+    reveal,
+    setCookie,
+    setPush,
+    showCount,
+    storedKey,
+    uploadImages,
+  },
+});
+
+// A clicked notification names its lane. The router takes clicks on links, so the page isn't loaded again.
+navigator.serviceWorker?.addEventListener("message", ({ data }) => {
+  const link = document.body.appendChild(Object.assign(document.createElement("a"), { href: data }));
+  link.click();
+  link.remove();
+});
 
 await init({ module_or_path: wasmUrl });
 hydrate(document.getElementById("boot")?.textContent ?? "");

@@ -5,6 +5,7 @@ cli-signed-out =
         [one] Signed out 1 browser.
        *[other] Signed out { $count } browsers.
     }
+cli-rotated = The token file holds a new token, and the old one no longer works.
 cli-added = Lane { $id }, “{ $title }”, is in { $path }
 cli-started = Started { $tool } in lane { $id }. Watch it with “agenthub attach { $id }”.
 cli-adopted = { $tool } is already running in lane { $id }.

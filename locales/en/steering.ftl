@@ -37,6 +37,7 @@ message-state =
     { $state ->
         [sending] Sending
         [delivered] Delivered
+        [cancelled] Cancelled
         [undelivered] Not delivered
        *[queued] Queued
     }
@@ -52,3 +53,35 @@ message-edit = Edit
 message-edit-title = Edit message
 message-edit-hint = It keeps its place in the queue, and may be delivered while you edit.
 message-cancel = Cancel message
+image = Attached image
+image-attach = Attach images
+image-remove = Remove image
+image-uploading = Uploading…
+
+## Notifications
+
+alerts-title = Notifications
+alerts-text = You are told when a lane needs you, finishes or fails, unless you are looking at it. These settings are for this browser.
+alerts-sound = Play a sound
+alerts-sound-hint = While AgentHub is open in a tab.
+alerts-push = Push notifications
+alerts-push-hint =
+    { $state ->
+        [blocked] This browser blocks notifications from AgentHub. Allow them in its settings for this site.
+        [unsupported] These need HTTPS or localhost. On an iPhone, add AgentHub to the Home Screen first.
+        [failed] The browser couldn't subscribe. Check the connection, and that this isn't a private window.
+       *[other] They arrive even when AgentHub is closed.
+    }
+alert-turn =
+    { $kind ->
+        [failed] The turn failed
+       *[finished] Finished its turn
+    }
+
+## The Overview and the palette
+
+overview-title = Overview
+palette-title = Go to or run…
+palette-hint = Type a lane or an action
+palette-none = Nothing matches. Try fewer words.
+palette-stage = Move to stage: { $stage }

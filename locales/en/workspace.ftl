@@ -7,6 +7,7 @@ nav-workspace = Workspace
 account-menu = This browser
 sign-out = Sign out
 cancel = Cancel
+close = Close
 save = Save
 dismiss = Dismiss
 retry = Try again
@@ -33,6 +34,11 @@ sign-in-title = Sign in with a link
 sign-in-expired = That link was used already, or has expired
 sign-in-text = Run this on the machine that AgentHub runs on. It opens a link that signs this browser in.
 sign-in-done = Signing in…
+sign-in-paste = Or paste a sign-in link
+sign-in = Sign in
+invite-title = Sign in another device
+invite-text = Scan this with the device's camera, or open the link on it. It works once, for 15 minutes, and gives full control of your agents.
+invite-code = QR code of the sign-in link
 
 ## The strip
 
@@ -109,6 +115,7 @@ tab-shell = Shell
 missing-title = The directory is gone
 missing-text = Nothing is at { $path }. Put it back, or remove the lane from the ⋯ menu.
 pipeline-label = Pipeline
+stage-detected = detected
 pipeline-name =
     { $pipeline ->
         [default] Default

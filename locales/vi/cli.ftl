@@ -1,6 +1,7 @@
 cli-serving = AgentHub đang chạy. Các agent vẫn chạy tiếp khi server dừng.
 cli-link = Mở link này để đăng nhập. Link dùng được một lần, trong { $minutes } phút; chạy “agenthub open” để lấy link khác.
 cli-signed-out = Đã đăng xuất { $count } trình duyệt.
+cli-rotated = File token đã có token mới; token cũ không còn dùng được.
 cli-added = Lane { $id }, “{ $title }”, nằm ở { $path }
 cli-started = Đã chạy { $tool } trong lane { $id }. Theo dõi bằng “agenthub attach { $id }”.
 cli-adopted = { $tool } đang chạy sẵn trong lane { $id }.

@@ -37,6 +37,7 @@ message-state =
     { $state ->
         [sending] Đang gửi
         [delivered] Đã gửi
+        [cancelled] Đã hủy
         [undelivered] Chưa gửi được
        *[queued] Đang chờ
     }
@@ -52,3 +53,35 @@ message-edit = Sửa
 message-edit-title = Sửa tin nhắn
 message-edit-hint = Tin nhắn giữ nguyên vị trí trong hàng chờ, và có thể được gửi đi trong lúc bạn sửa.
 message-cancel = Hủy tin nhắn
+image = Ảnh đính kèm
+image-attach = Đính kèm ảnh
+image-remove = Gỡ ảnh
+image-uploading = Đang tải lên…
+
+## Notifications
+
+alerts-title = Thông báo
+alerts-text = Bạn được báo khi một lane cần bạn, làm xong hoặc gặp lỗi, trừ khi bạn đang xem lane đó. Các cài đặt này chỉ áp dụng cho trình duyệt này.
+alerts-sound = Phát âm thanh
+alerts-sound-hint = Khi AgentHub đang mở trong một tab.
+alerts-push = Thông báo đẩy
+alerts-push-hint =
+    { $state ->
+        [blocked] Trình duyệt đang chặn thông báo từ AgentHub. Hãy cho phép trong phần cài đặt của trang này.
+        [unsupported] Cần HTTPS hoặc localhost. Trên iPhone, hãy thêm AgentHub vào Màn hình chính trước.
+        [failed] Trình duyệt không đăng ký được. Hãy kiểm tra kết nối và đừng dùng cửa sổ ẩn danh.
+       *[other] Vẫn nhận được khi đã đóng AgentHub.
+    }
+alert-turn =
+    { $kind ->
+        [failed] Lượt này gặp lỗi
+       *[finished] Đã xong lượt
+    }
+
+## The Overview and the palette
+
+overview-title = Tổng quan
+palette-title = Tìm hoặc chạy…
+palette-hint = Gõ tên lane hoặc thao tác
+palette-none = Không có kết quả. Hãy thử bớt từ.
+palette-stage = Chuyển sang bước: { $stage }

@@ -7,6 +7,7 @@ nav-workspace = Bàn làm việc
 account-menu = Trình duyệt này
 sign-out = Đăng xuất
 cancel = Hủy
+close = Đóng
 save = Lưu
 dismiss = Bỏ qua
 retry = Thử lại
@@ -29,6 +30,11 @@ sign-in-title = Đăng nhập bằng link
 sign-in-expired = Link này đã được dùng hoặc đã hết hạn
 sign-in-text = Chạy lệnh sau trên máy đang chạy AgentHub. Lệnh sẽ mở một link để đăng nhập trình duyệt này.
 sign-in-done = Đang đăng nhập…
+sign-in-paste = Hoặc dán link đăng nhập
+sign-in = Đăng nhập
+invite-title = Đăng nhập thiết bị khác
+invite-text = Quét mã bằng camera của thiết bị, hoặc mở link trên đó. Link chỉ dùng được một lần, trong 15 phút, và cho toàn quyền điều khiển các agent của bạn.
+invite-code = Mã QR của link đăng nhập
 
 ## Danh sách lane
 
@@ -105,6 +111,7 @@ tab-shell = Shell
 missing-title = Thư mục không còn nữa
 missing-text = Không có gì ở { $path }. Hãy đưa thư mục về lại, hoặc gỡ lane trong menu ⋯.
 pipeline-label = Pipeline
+stage-detected = tự nhận biết
 pipeline-name =
     { $pipeline ->
         [default] Mặc định

@@ -1,14 +1,38 @@
 //! The schema of `agenthub.db`, as the steps that lead to it. A released step is never edited: add another.
 
 mod m0001_lanes_and_runs;
+mod m0002_steering;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
 
 pub struct Migrator;
 
+/// The name that is stored once a step is done, and its SQL.
+struct Step(&'static str, &'static str);
+
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        vec![Box::new(m0001_lanes_and_runs::Migration)]
+        vec![
+            Box::new(Step("m0001_lanes_and_runs", m0001_lanes_and_runs::SQL)),
+            Box::new(Step("m0002_steering", m0002_steering::SQL)),
+        ]
+    }
+}
+
+impl MigrationName for Step {
+    fn name(&self) -> &str {
+        self.0
+    }
+}
+
+#[async_trait::async_trait]
+impl MigrationTrait for Step {
+    fn use_transaction(&self) -> Option<bool> {
+        Some(true)
+    }
+
+    async fn up(&self, manager: &SchemaManager) -> Result<(), DbErr> {
+        manager.get_connection().execute_unprepared(self.1).await.map(drop)
     }
 }

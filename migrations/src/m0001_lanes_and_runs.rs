@@ -1,11 +1,6 @@
 //! Lanes, their runs and queued messages, and signed-in browsers. Times are milliseconds since 1970.
 
-use sea_orm_migration::prelude::*;
-
-#[derive(DeriveMigrationName)]
-pub struct Migration;
-
-const SCHEMA: &str = "
+pub const SQL: &str = "
 CREATE TABLE lanes (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
     state         TEXT NOT NULL,
@@ -70,14 +65,3 @@ CREATE TABLE browsers (
     created_at  INTEGER NOT NULL
 );
 ";
-
-#[async_trait::async_trait]
-impl MigrationTrait for Migration {
-    fn use_transaction(&self) -> Option<bool> {
-        Some(true)
-    }
-
-    async fn up(&self, manager: &SchemaManager) -> Result<(), DbErr> {
-        manager.get_connection().execute_unprepared(SCHEMA).await.map(drop)
-    }
-}

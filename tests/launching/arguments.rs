@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Agent, App, Lane};
 
+const OWN_SETTINGS: [&str; 4] = ["tui.", "mcp_servers.hub=", "developer_instructions=", "sandbox_workspace_write."];
+
 /// Starts the lane, and stops it again.
 fn launched(app: &App, lane: &Lane, request: Value) -> Agent {
     let agent = app.launch(lane, request);
@@ -17,9 +19,9 @@ fn shape(agent: &Agent) -> String {
     let mut args = agent.args.iter().peekable();
     while let Some(arg) = args.next() {
         match arg.as_str() {
-            "--session-id" => _ = args.next(),
+            "--session-id" | "--mcp-config" | "--add-dir" => _ = args.next(),
             "--settings" => words.extend(args.next().map(|_| "OWN")),
-            "-c" if args.next_if(|value| value.starts_with("tui.")).is_some() => {}
+            "-c" if args.next_if(|value| OWN_SETTINGS.iter().any(|own| value.starts_with(own))).is_some() => {}
             "--no-daemon" => words.push("OWN"),
             other => words.push(other),
         }
@@ -133,13 +135,13 @@ fn a_prompt_is_only_ever_text() {
 }
 
 #[test]
-fn the_longest_prompt_arrives_whole_and_a_byte_more_is_refused() {
+fn the_longest_argument_arrives_whole_and_a_prompt_past_the_limit_is_refused() {
     let app = App::start();
     let mut prompt = "Sửa lỗi \"đăng nhập\", 'ngay'\n".repeat(3000);
     prompt += &";".repeat(120_000 - prompt.len());
     for lane in [app.lane("claude"), app.lane("codex")] {
-        let message = app.post(&lane.at("/start"), json!({"prompt": format!("{prompt};")})).fails(400, "EBADPROMPT");
-        assert!(message.contains("120001") && message.contains("120000"), "{message}");
+        let message = app.post(&lane.at("/start"), json!({"prompt": ";".repeat(1_000_001)})).fails(400, "EBADPROMPT");
+        assert!(message.contains("1000001") && message.contains("1000000"), "{message}");
         assert!(app.launch(&lane, json!({"prompt": prompt})).value_of("--") == prompt);
         assert_eq!(app.runs(&lane).len(), 1);
     }

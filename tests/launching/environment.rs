@@ -42,6 +42,10 @@ fn text_is_utf8_although_the_server_has_no_locale() {
     assert!(app.runs(&lane)[0]["last_screen"].as_str().unwrap().contains("Tiếng Việt"));
 }
 
+fn own_directory() -> &'static str {
+    env!("CARGO_BIN_EXE_agenthub").strip_suffix("/agenthub").unwrap()
+}
+
 #[test]
 fn a_tool_and_its_interpreter_are_found_on_the_login_shells_path() {
     let app = App::builder();
@@ -54,7 +58,10 @@ fn a_tool_and_its_interpreter_are_found_on_the_login_shells_path() {
 
     let binary = app.get("/api/run/binary?tool=codex").ok();
     assert_eq!(binary, json!({"found": true, "path": nvm.join("codex"), "version": "1.2.3"}));
-    assert_eq!(app.running("codex").1.env["PATH"], format!("{}:{}", app.bin.display(), nvm.display()));
+    assert_eq!(
+        app.running("codex").1.env["PATH"],
+        format!("{}:{}:{}", app.bin.display(), nvm.display(), own_directory())
+    );
 }
 
 #[test]
@@ -62,7 +69,7 @@ fn a_broken_login_shell_does_not_keep_an_agent_from_starting() {
     let app = App::builder();
     write(app.home.join(".profile"), "exit 1");
     let app = app.serving();
-    assert_eq!(app.running("claude").1.env["PATH"], app.bin.to_str().unwrap());
+    assert_eq!(app.running("claude").1.env["PATH"], format!("{}:{}", app.bin.display(), own_directory()));
 }
 
 #[test]

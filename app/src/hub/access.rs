@@ -9,26 +9,35 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
 
-use super::Hub;
-use super::db::{browser, run};
+use super::config::Config;
+use super::db::{browser, run, subscription};
 use super::home::{AtPath, Home, write_private};
 use super::locks::guard;
-use crate::model::{LaneId, Result, Time};
+use super::{Hub, qr};
+use crate::model::{Error, Invitation, LaneId, Result, Time};
 
-/// Set in an agent's pane: its lane, and the credential that reports on it.
+/// Set in an agent's pane: its lane, the credential that reports on it, and its drop box.
 pub const LANE_VARIABLE: &str = "AGENTHUB_LANE";
 pub const CREDENTIAL_VARIABLE: &str = "AGENTHUB_CREDENTIAL";
+pub const DROP_VARIABLE: &str = "AGENTHUB_DROP";
 
+pub const SIGN_IN_PATH: &str = "/signin";
 pub const CODE_LIFETIME: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Caller {
     /// Holds the token.
-    User,
+    User { token_hash: String },
     /// Holds a signed-in browser's cookie, and perhaps its key as well.
     Browser { id_hash: String, has_key: bool },
     /// The agent of a live run.
     Agent(LaneId),
+}
+
+impl Caller {
+    pub fn browser(&self) -> Option<&str> {
+        if let Self::Browser { id_hash, .. } = self { Some(id_hash) } else { None }
+    }
 }
 
 /// What a browser keeps: `id` in its cookie, `key` in its origin's storage.
@@ -38,7 +47,7 @@ pub struct BrowserSecrets {
 }
 
 pub(super) struct Access {
-    token_hash: String,
+    token_hash: Mutex<String>,
     codes: Mutex<Codes>,
     sign_outs: watch::Sender<()>,
 }
@@ -53,7 +62,7 @@ impl Access {
             token = new_secret();
             write_private(&home.token(), token.as_bytes())?;
         }
-        Ok(Self { token_hash: hash(&token), codes: Mutex::default(), sign_outs: watch::Sender::new(()) })
+        Ok(Self { token_hash: hash(&token).into(), codes: Mutex::default(), sign_outs: watch::Sender::new(()) })
     }
 }
 
@@ -87,6 +96,19 @@ pub fn issue_code(hub: &Hub) -> String {
     guard(&hub.access.codes).issue(Time::now())
 }
 
+pub fn sign_in_link(origin: &str, code: &str) -> String {
+    format!("{origin}{SIGN_IN_PATH}?code={code}")
+}
+
+/// A link for another device: at the page's own origin if that is one of `config.toml`'s, or else at the first of them.
+pub fn invite(hub: &Hub, page_origin: &str) -> Result<Invitation> {
+    let origins = Config::load(&hub.home)?.origins;
+    let origin =
+        origins.iter().find(|origin| origin.url == page_origin).or(origins.first()).ok_or(Error::NoRemoteAddress)?;
+    let url = sign_in_link(&origin.url, &issue_code(hub));
+    Ok(Invitation { qr_svg: qr::svg(&url)?, url })
+}
+
 /// Spends a sign-in code.
 pub async fn sign_in(hub: &Hub, code: &str) -> Result<Option<BrowserSecrets>> {
     if !guard(&hub.access.codes).redeem(code, Time::now()) {
@@ -108,12 +130,31 @@ pub async fn sign_out(hub: &Hub, id_hash: Option<&str>) -> Result<u64> {
     Ok(deleted.rows_affected)
 }
 
-/// Completes when the caller is a browser that has been signed out, so that its open sockets can be closed.
+/// Replaces the token, and takes back all that the old one could have handed out: sign-in links, signed-in browsers and
+/// push subscriptions. Says how many browsers that was.
+pub async fn rotate_token(hub: &Hub) -> Result<u64> {
+    {
+        let (token, mut token_hash) = (new_secret(), guard(&hub.access.token_hash));
+        write_private(&hub.home.token(), token.as_bytes())?;
+        *token_hash = hash(&token);
+    }
+    guard(&hub.access.codes).0.clear();
+    subscription::Entity::delete_many().exec(&hub.db).await?;
+    sign_out(hub, None).await
+}
+
+/// Completes when the caller's credential has been revoked, so that its open sockets can be closed.
 pub async fn revoked(hub: &Hub, caller: &Caller) {
-    let Caller::Browser { id_hash, .. } = caller else { return std::future::pending().await };
     let mut sign_outs = hub.access.sign_outs.subscribe();
-    while !matches!(browser::Entity::find_by_id(id_hash).one(&hub.db).await, Ok(None)) {
-        if sign_outs.changed().await.is_err() {
+    loop {
+        let is_revoked = match caller {
+            Caller::User { token_hash } => *token_hash != *guard(&hub.access.token_hash),
+            Caller::Browser { id_hash, .. } => {
+                matches!(browser::Entity::find_by_id(id_hash).one(&hub.db).await, Ok(None))
+            }
+            Caller::Agent(_) => false,
+        };
+        if is_revoked || sign_outs.changed().await.is_err() {
             return;
         }
     }
@@ -121,8 +162,8 @@ pub async fn revoked(hub: &Hub, caller: &Caller) {
 
 pub async fn bearer(hub: &Hub, secret: &str) -> Result<Option<Caller>> {
     let hash = hash(secret);
-    if hash == hub.access.token_hash {
-        return Ok(Some(Caller::User));
+    if hash == *guard(&hub.access.token_hash) {
+        return Ok(Some(Caller::User { token_hash: hash }));
     }
     let run = run::live().filter(run::Column::CredentialHash.eq(hash)).one(&hub.db).await?;
     Ok(run.map(|run| Caller::Agent(run.lane_id)))

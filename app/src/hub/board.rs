@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use tokio::sync::broadcast;
 
 use super::config::Config;
 use super::db::{lane, message, run};
 use super::locks::guard;
+use super::pipelines::DropBox;
 use super::status::Live;
 use super::{Hub, blocking, git, home, pipelines};
 use crate::model::{
@@ -17,7 +18,7 @@ use crate::model::{
     Time,
 };
 
-/// How often an open page has the disk looked at, for deleted directories and switched branches.
+/// How often an open page has the disk looked at, for deleted directories, switched branches and new pipelines.
 pub const DISK_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(super) struct Board {
@@ -43,7 +44,11 @@ struct Entry {
     lane: Lane,
     place: Place,
     live: Option<Live>,
+    settings_stamp: Option<Stamp>,
 }
+
+/// When a file was last changed, and its length.
+type Stamp = (SystemTime, u64);
 
 /// Where to look for the parts of a lane that change behind AgentHub's back.
 #[derive(Clone)]
@@ -51,23 +56,34 @@ struct Place {
     cwd: PathBuf,
     git_dir: PathBuf,
     recorded_branch: Option<String>,
+    settings: PathBuf,
 }
 
 struct OnDisk {
     exists: bool,
     branch: Option<String>,
+    settings_stamp: Option<Stamp>,
 }
 
 impl Place {
     fn read(&self) -> OnDisk {
         let branch = git::checked_out_branch(&self.git_dir).unwrap_or_else(|| self.recorded_branch.clone());
-        OnDisk { exists: self.cwd.is_dir(), branch }
+        let settings_stamp = self.settings.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+        OnDisk { exists: self.cwd.is_dir(), branch, settings_stamp }
     }
 }
 
 impl Entry {
+    fn live_run(&self) -> Option<RunId> {
+        self.lane.last_run.as_ref().filter(|_| self.lane.is_live()).map(|run| run.id)
+    }
+
     fn is_in(&self, run: RunId) -> bool {
-        self.lane.is_live() && self.lane.last_run.as_ref().is_some_and(|last| last.id == run)
+        self.live_run() == Some(run)
+    }
+
+    fn stage_names(&self) -> Vec<String> {
+        self.lane.stages.iter().map(|stage| stage.name.clone()).collect()
     }
 
     fn set_live(&mut self, live: Option<Live>) {
@@ -81,10 +97,13 @@ impl Entry {
 
     fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>) -> Self {
         let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
-        let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone() };
-        let disk = place.read();
+        let settings = pipelines::settings::path(&row.repo);
+        let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone(), settings };
+        let (disk, stages) = (place.read(), pipelines::stage_times(&row));
         let lane = Lane {
-            stages: pipelines::stage_times(&row),
+            pipeline_problem: stages.as_ref().err().map(|error| error.clone().into()),
+            stages: stages.unwrap_or_default(),
+            stage_detected: row.stage_detected,
             status: LaneStatus::of(last_run.as_ref(), None, disk.exists),
             source_repo: (row.kind == LaneKind::Worktree).then(|| row.repo.clone()),
             branch: disk.branch,
@@ -110,7 +129,7 @@ impl Entry {
             last_run,
             created_at: row.created_at,
         };
-        Self { lane, place, live: None }
+        Self { lane, place, live: None, settings_stamp: disk.settings_stamp }
     }
 }
 
@@ -137,6 +156,13 @@ pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
     let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
     let queue = message::previews(&hub.db, message::of_lane(id)).await?;
     let mut entry = Entry::new(row, last_run, queue.into_iter().map(|(_, message)| message).collect());
+    let stages = entry.stage_names();
+    if let Some(run) = entry
+        .live_run()
+        .filter(|_| guard(&hub.board.entries).get(&id).is_some_and(|before| before.stage_names() != stages))
+    {
+        DropBox::of(hub.home.run_pane(run)).open(&stages)?;
+    }
     let mut entries = guard(&hub.board.entries);
     entry.set_live(entries.get(&id).and_then(|before| before.live.clone()));
     let lane = entry.lane.clone();
@@ -160,6 +186,18 @@ pub(super) fn has_queued(hub: &Hub, id: LaneId) -> bool {
     guard(&hub.board.entries)
         .get(&id)
         .is_some_and(|entry| entry.lane.queue.first().is_some_and(|first| first.state == MessageState::Queued))
+}
+
+pub(super) fn lane(hub: &Hub, id: LaneId) -> Option<Lane> {
+    guard(&hub.board.entries).get(&id).map(|entry| entry.lane.clone())
+}
+
+pub(super) fn live_runs(hub: &Hub) -> Vec<(RunId, LaneId)> {
+    guard(&hub.board.entries).iter().filter_map(|(id, entry)| Some((entry.live_run()?, *id))).collect()
+}
+
+pub(super) fn events(hub: &Hub) -> broadcast::Receiver<Event> {
+    hub.board.events.subscribe()
 }
 
 pub(super) async fn withdraw(hub: &Hub, id: LaneId) {
@@ -211,14 +249,23 @@ async fn read_disk(hub: &Hub) -> Result<()> {
     *guard(&hub.board.disk_read_at) = Instant::now();
     let places: Vec<_> = guard(&hub.board.entries).iter().map(|(id, entry)| (*id, entry.place.clone())).collect();
     let found = blocking(move || places.iter().map(|(id, place)| (*id, place.read())).collect::<Vec<_>>()).await?;
-    let mut entries = guard(&hub.board.entries);
     for (id, disk) in found {
-        let Some(Entry { lane, live, .. }) = entries.get_mut(&id) else { continue };
-        let status = LaneStatus::of(lane.last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists);
-        if (status, &disk.branch) != (lane.status, &lane.branch) {
-            (lane.status, lane.branch) = (status, disk.branch);
-            announce(hub, Event::Lane(Box::new(lane.clone())));
+        if note_disk(hub, id, disk) {
+            // It fails for a lane that has just been removed.
+            let _ = publish(hub, id).await;
         }
     }
     Ok(())
+}
+
+/// Says whether the repository's settings have changed as well.
+fn note_disk(hub: &Hub, id: LaneId, disk: OnDisk) -> bool {
+    let mut entries = guard(&hub.board.entries);
+    let Some(Entry { lane, live, settings_stamp, .. }) = entries.get_mut(&id) else { return false };
+    let status = LaneStatus::of(lane.last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists);
+    if (status, &disk.branch) != (lane.status, &lane.branch) {
+        (lane.status, lane.branch) = (status, disk.branch);
+        announce(hub, Event::Lane(Box::new(lane.clone())));
+    }
+    *settings_stamp != disk.settings_stamp
 }

@@ -1,12 +1,12 @@
 //! The user's optional `config.toml`.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 
 use axum::http::Uri;
 use serde::Deserialize;
 
-use super::home::{AtPath, Home, text};
+use super::home::Home;
+use super::toml_file::TomlFile;
 use crate::model::{Error, Result, Tool};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -60,18 +60,7 @@ impl TryFrom<String> for Origin {
 impl Config {
     /// Reads the file anew, so that an edit applies to the next launch without a restart.
     pub fn load(home: &Home) -> Result<Self> {
-        let path = home.config();
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
-            read => read.at(&path)?,
-        };
-        let line_at = |offset| 1 + bytes.iter().take(offset).filter(|byte| **byte == b'\n').count();
-        let source = str::from_utf8(&bytes)
-            .map_err(|error| Error::ConfigNotUtf8 { path: text(&path), line: line_at(error.valid_up_to()) })?;
-        let config: Self = toml::from_str(source).map_err(|error| {
-            let line = line_at(error.span().map_or(0, |span| span.start));
-            Error::BadConfig { path: text(&path), line, detail: error.message().into() }
-        })?;
+        let config: Self = TomlFile::read(&home.config())?.parse()?;
         for (tool, settings) in &config.tools {
             if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument)) {
                 return Err(Error::RefusedArgument { tool: *tool, argument: argument.clone() });

@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::OnceCell;
 
-use super::git;
+use super::{git, home};
 
 pub type Variables = BTreeMap<String, String>;
 
@@ -15,6 +15,7 @@ pub type Variables = BTreeMap<String, String>;
 /// takes itself for that session's child, and may, for one, keep no transcript.
 const INHERITED_MARKS: &[&str] = &[
     "AGENTHUB_CREDENTIAL",
+    "AGENTHUB_DROP",
     "AGENTHUB_LANE",
     "CLAUDECODE",
     "CLAUDE_CODE_CHILD_SESSION",
@@ -48,14 +49,17 @@ const LOGIN_SHELL_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Environment(OnceCell<Variables>);
 
 impl Environment {
-    /// The server's own variables, cleaned, with the login shell's `PATH` after its own.
+    /// The server's own variables, cleaned, with the login shell's `PATH` after its own, and then this binary's
+    /// directory, so that an agent can run `agenthub stage`.
     pub async fn base(&self) -> &Variables {
         self.0
             .get_or_init(|| async {
                 let mut variables = cleaned(own());
                 let login = tokio::time::timeout(LOGIN_SHELL_PATIENCE, login_path(&variables)).await;
                 let own_path = variables.remove("PATH").unwrap_or_default();
-                variables.insert("PATH".into(), joined(&own_path, &login.ok().flatten().unwrap_or_default()));
+                let here = std::env::current_exe().ok().and_then(|program| program.parent().map(home::text));
+                let more = [login.ok().flatten(), here].map(Option::unwrap_or_default).join(":");
+                variables.insert("PATH".into(), joined(&own_path, &more));
                 variables
             })
             .await

@@ -52,6 +52,14 @@ impl Home {
         self.0.join("tmux.conf")
     }
 
+    pub fn push_key(&self) -> PathBuf {
+        self.0.join("push.key")
+    }
+
+    pub fn images(&self) -> PathBuf {
+        self.0.join("images")
+    }
+
     pub fn worktrees(&self) -> PathBuf {
         self.0.join("worktrees")
     }

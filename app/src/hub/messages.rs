@@ -1,52 +1,82 @@
 //! Each lane's queue of messages. The lane's observer delivers them, in `status::delivery`.
 
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set, TransactionTrait};
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, Set, TransactionTrait};
 use unicode_normalization::UnicodeNormalization;
 
 use super::db::{lane, message};
-use super::{Hub, board, status};
+use super::{Hub, board, images, status};
 use crate::model::{
-    EditMessage, Error, LaneId, MAX_MESSAGE_BYTES, MAX_QUEUED, Message, MessageId, MessageState, Result,
+    EditMessage, Error, Lane, LaneId, MAX_IMAGES, MAX_MESSAGE_BYTES, MAX_QUEUED, Message, MessageId, MessageState,
+    NewMessage, Result,
 };
 
-/// Finished text, with nothing in it that a terminal would take for a key.
+/// Word of each message that an agent has taken. Its row is gone by then, as a cancelled one's is.
+pub(super) type Receipts = tokio::sync::broadcast::Sender<MessageId>;
+
+/// Text with nothing in it that a terminal would take for a key.
+fn typeable(text: &str) -> String {
+    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+    lines.trim_end().chars().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect()
+}
+
 fn cleaned(text: &str) -> Result<String> {
     if text.len() > MAX_MESSAGE_BYTES {
         return Err(Error::MessageTooLong { bytes: text.len(), limit: MAX_MESSAGE_BYTES });
     }
-    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
-    let text: String = lines.nfc().filter(|c| !c.is_control() || matches!(c, '\n' | '\t')).collect();
-    if text.trim().is_empty() { Err(Error::EmptyMessage) } else { Ok(text.trim_end().into()) }
+    Ok(typeable(text).trim_end().nfc().collect())
+}
+
+fn queued(lane: LaneId, position: i64, text: String) -> message::ActiveModel {
+    let state = Set(MessageState::Queued);
+    message::ActiveModel { lane_id: Set(lane), position: Set(position), state, text: Set(text), ..Default::default() }
 }
 
 /// Queues a message. If the agent can take it now, the answer waits for that.
-pub async fn send(hub: &Hub, lane: LaneId, text: &str) -> Result<Message> {
+pub async fn send(hub: &Hub, lane: LaneId, NewMessage { text, images }: NewMessage) -> Result<Message> {
     lane::active(&hub.db, lane).await?;
-    let text = cleaned(text)?;
+    let text = cleaned(&text.unwrap_or_default())?;
+    if text.is_empty() && images.is_empty() {
+        return Err(Error::EmptyMessage);
+    }
+    if images.len() > MAX_IMAGES {
+        return Err(Error::TooManyImages { limit: MAX_IMAGES });
+    }
+    images.iter().try_for_each(|name| images::path(hub, name).map(drop))?;
+
+    let mut receipts = hub.receipts.subscribe();
     let transaction = hub.db.begin().await?;
-    if message::previews(&transaction, message::of_lane(lane)).await?.len() as u64 >= MAX_QUEUED {
+    if message::of_lane(lane).count(&transaction).await? >= MAX_QUEUED {
         return Err(Error::QueueFull { limit: MAX_QUEUED });
     }
     // After every place that a reordering can give.
-    let (position, state) = (Set(MAX_QUEUED as i64), Set(MessageState::Queued));
-    let row = message::ActiveModel { lane_id: Set(lane), position, state, text: Set(text), ..Default::default() };
+    let row = message::ActiveModel { images: Set(images.join(" ")), ..queued(lane, MAX_QUEUED as i64 + 1, text) };
     let row = row.insert(&transaction).await?;
     transaction.commit().await?;
-    changed(hub, lane).await?;
-    let left = message::Entity::find_by_id(row.id).one(&hub.db).await?;
-    Ok(Message { id: row.id, state: left.map_or(MessageState::Delivered, |left| left.state), text: row.text })
+    let left = changed(hub, lane).await?.queue.into_iter().find(|left| left.id == row.id);
+    let state = match left {
+        _ if std::iter::from_fn(|| receipts.try_recv().ok()).any(|id| id == row.id) => MessageState::Delivered,
+        Some(left) => left.state,
+        None => MessageState::Cancelled,
+    };
+    Ok(Message { state, ..row.into() })
 }
 
-async fn changed(hub: &Hub, lane: LaneId) -> Result<()> {
-    board::publish(hub, lane).await?;
-    status::deliver_now(hub, lane).await;
+/// Puts a start prompt that is too long for an argument ahead of the lane's other messages.
+pub(super) async fn queue_prompt(hub: &Hub, lane: LaneId, prompt: &str) -> Result<()> {
+    queued(lane, -1, typeable(prompt)).insert(&hub.db).await?;
     Ok(())
+}
+
+async fn changed(hub: &Hub, id: LaneId) -> Result<Lane> {
+    board::publish(hub, id).await?;
+    status::deliver_now(hub, id).await;
+    board::lane(hub, id).ok_or(Error::NoSuchLane { id })
 }
 
 pub async fn get(hub: &Hub, lane: LaneId, id: MessageId) -> Result<Message> {
     let row =
         message::of_lane(lane).filter(message::Column::Id.eq(id)).one(&hub.db).await?.ok_or(Error::NoSuchMessage)?;
-    Ok(Message { id, state: row.state, text: row.text })
+    Ok(row.into())
 }
 
 /// The queue's ids without this message's, provided that it is there and isn't being typed.
@@ -59,8 +89,11 @@ async fn others(db: &impl sea_orm::ConnectionTrait, lane: LaneId, id: MessageId)
     }
 }
 
-pub async fn edit(hub: &Hub, lane: LaneId, id: MessageId, request: EditMessage) -> Result<()> {
+pub async fn edit(hub: &Hub, lane: LaneId, id: MessageId, request: EditMessage) -> Result<Lane> {
     let text = request.text.as_deref().filter(|text| !text.is_empty()).map(cleaned).transpose()?;
+    if text.as_ref().is_some_and(String::is_empty) {
+        return Err(Error::EmptyMessage);
+    }
     let transaction = hub.db.begin().await?;
     let mut order = others(&transaction, lane, id).await?;
     if let Some(text) = text {
@@ -79,7 +112,7 @@ pub async fn edit(hub: &Hub, lane: LaneId, id: MessageId, request: EditMessage) 
     changed(hub, lane).await
 }
 
-pub async fn cancel(hub: &Hub, lane: LaneId, id: MessageId) -> Result<()> {
+pub async fn cancel(hub: &Hub, lane: LaneId, id: MessageId) -> Result<Lane> {
     let transaction = hub.db.begin().await?;
     others(&transaction, lane, id).await?;
     message::Entity::delete_by_id(id).exec(&transaction).await?;
@@ -103,6 +136,7 @@ pub(super) async fn take_next(hub: &Hub, lane: LaneId) -> Result<Option<message:
 
 pub(super) async fn settle(hub: &Hub, sent: &message::Model, was_taken: bool) -> Result<()> {
     if was_taken {
+        let _ = hub.receipts.send(sent.id);
         message::Entity::delete_by_id(sent.id).exec(&hub.db).await?;
     } else {
         message::ActiveModel { state: Set(MessageState::Undelivered), ..message::change(sent.id) }

@@ -1,6 +1,7 @@
 //! The work: a module for each subject, over the four edges `db`, `tmux`, `git` and `tools`.
 
 pub mod access;
+pub mod alerts;
 pub mod board;
 pub mod config;
 pub mod console;
@@ -9,16 +10,21 @@ pub mod doctor;
 mod environment;
 mod git;
 pub mod home;
+pub mod images;
 pub mod lanes;
 pub mod launcher;
 mod locks;
 pub mod messages;
 mod os;
+pub mod overview;
 pub mod pipelines;
 mod process;
+pub mod qr;
 pub mod runs;
+mod screen;
 pub mod status;
 pub mod tmux;
+mod toml_file;
 pub mod tools;
 
 use std::fs::File;
@@ -48,6 +54,8 @@ pub struct State {
     probes: tools::Probes,
     files: status::Files,
     desks: status::Desks,
+    receipts: messages::Receipts,
+    watchers: alerts::Watchers,
     /// Held while a lane is started, stopped, changed or removed.
     lane_locks: locks::Locks<LaneId>,
     /// Held while a directory becomes a lane, or a repository's branches and worktrees change.
@@ -79,6 +87,8 @@ impl Hub {
             probes: tools::Probes::default(),
             files: status::Files::default(),
             desks: status::Desks::default(),
+            receipts: messages::Receipts::new(256),
+            watchers: alerts::Watchers::default(),
             lane_locks: locks::Locks::default(),
             path_locks: locks::Locks::default(),
             home,

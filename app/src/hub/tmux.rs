@@ -1,5 +1,6 @@
 //! Every call to tmux. It runs on AgentHub's own socket and settings, and is always given exact targets.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -9,8 +10,8 @@ use tokio::process::Command;
 
 use super::home::Home;
 use super::process;
-use super::tools::input::Snapshot;
-use crate::model::{Error, LaneId, Result};
+use super::screen::Snapshot;
+use crate::model::{Error, LaneId, Result, Time};
 
 pub(super) const CONFIG: &str = include_str!("tmux.conf");
 /// The Esc key, as `tmux.conf` has it.
@@ -124,6 +125,46 @@ impl Tmux {
     /// What a pane shows now.
     pub(super) async fn screen(&self, pane: &str) -> Result<String> {
         self.run(&["capture-pane", "-p", "-t", pane]).await
+    }
+
+    /// When each pane's window last had output, by pane id.
+    pub(super) async fn last_output(&self) -> Result<HashMap<String, Time>> {
+        let panes = self.run(&["list-panes", "-a", "-F", "#{pane_id} #{window_activity}"]).await?;
+        let parsed = |(pane, seconds): (&str, &str)| Some((pane.into(), Time(seconds.parse::<i64>().ok()? * 1000)));
+        Ok(panes.lines().filter_map(|line| parsed(line.split_once(' ')?)).collect())
+    }
+
+    /// The width and styled text of each pane, from as few calls as tmux's cap on a command's length allows.
+    pub(super) async fn screens(&self, panes: &[&str]) -> Result<Vec<(u16, String)>> {
+        let mut screens = Vec::new();
+        for batch in panes.chunks(50) {
+            let capture = |pane| {
+                [
+                    "display",
+                    "-p",
+                    "-t",
+                    pane,
+                    "#{pane_width} #{pane_height}",
+                    ";",
+                    "capture-pane",
+                    "-p",
+                    "-e",
+                    "-t",
+                    pane,
+                    ";",
+                ]
+            };
+            let printed = self.run(&batch.iter().copied().flat_map(capture).collect::<Vec<_>>()).await?;
+            let mut lines = printed.split('\n');
+            while let Some((Ok(columns), Ok(rows))) = lines
+                .next()
+                .and_then(|size| size.split_once(' '))
+                .map(|(columns, rows)| (columns.parse(), rows.parse()))
+            {
+                screens.push((columns, lines.by_ref().take(rows).collect::<Vec<_>>().join("\n")));
+            }
+        }
+        Ok(screens)
     }
 
     pub(super) async fn leave_scrollback(&self, session: Session) -> Result<()> {

@@ -4,9 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LaneId, Language, MessageArgs, RunId, Tool, Unsaved, named};
+use super::{LaneId, Language, MessageArgs, RunId, Tool, Unsaved, named, shortened};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Messages quote bad input, which can be of any length.
+const MAX_QUOTED_CHARS: usize = 1000;
 
 macro_rules! errors {
     ($($variant:ident $({ $($field:ident: $type:ty),+ })? => $status:literal $code:literal $key:literal,)+) => {
@@ -22,7 +25,7 @@ macro_rules! errors {
                         status: $status,
                         code: $code.into(),
                         key: $key.into(),
-                        args: vec![$($((stringify!($field).into(), shortened(&$field))),+)?],
+                        args: vec![$($((stringify!($field).into(), shortened(&$field.to_string(), MAX_QUOTED_CHARS))),+)?],
                     },)+
                 }
             }
@@ -53,6 +56,9 @@ errors! {
     BadTitle { limit: usize } => 400 "EBADTITLE" "error-title",
     BadTool { value: String, choices: String } => 400 "EBADTOOL" "error-tool",
     BadPipeline { value: String, choices: String } => 400 "EBADPIPELINE" "error-pipeline",
+    BadSettings { path: String, line: usize, detail: String } => 400 "EBADPIPELINE" "error-config",
+    SettingsNotUtf8 { path: String, line: usize } => 400 "EBADPIPELINE" "error-config-encoding",
+    DropBoxClosed => 503 "ENOSERVER" "error-drop-box",
     BadStage { value: String, choices: String } => 400 "EBADSTAGE" "error-stage",
     ToolMismatch { title: String, tool: &'static str } => 409 "ETOOLMISMATCH" "error-tool-mismatch",
 
@@ -78,6 +84,11 @@ errors! {
     AnswerUnconfirmed => 409 "EUNCONFIRMED" "error-unconfirmed",
     EmptyMessage => 400 "EBADMESSAGE" "error-message-empty",
     MessageTooLong { bytes: usize, limit: usize } => 400 "EBADMESSAGE" "error-message-long",
+    BadImage => 400 "EBADIMAGE" "error-image",
+    TooManyImages { limit: usize } => 400 "EBADIMAGE" "error-images",
+    NoSuchImage { name: String } => 404 "ENOTFOUND" "error-no-image",
+    BadSubscription => 400 "EBADPUSH" "error-subscription",
+    TooManySubscriptions { limit: u64 } => 400 "EBADPUSH" "error-subscriptions",
     QueueFull { limit: u64 } => 409 "EQUEUEFULL" "error-queue-full",
     NoSuchMessage => 404 "ENOTFOUND" "error-no-message",
     MessageInFlight => 409 "ESTALE" "error-message-in-flight",
@@ -87,12 +98,15 @@ errors! {
 
     BadConfig { path: String, line: usize, detail: String } => 400 "EBADCONFIG" "error-config",
     ConfigNotUtf8 { path: String, line: usize } => 400 "EBADCONFIG" "error-config-encoding",
+    FileTooLarge { path: String, limit: u64 } => 400 "EBADCONFIG" "error-file-large",
     RefusedArgument { tool: Tool, argument: String } => 400 "EBADCONFIG" "error-config-argument",
     HomeInUse { path: String } => 409 "EINUSE" "error-home-in-use",
     HomeTooLong { path: String } => 400 "EBADCONFIG" "error-home-long",
     NoHome => 400 "EBADCONFIG" "error-no-home",
     CannotListen { address: String, detail: String } => 500 "EINTERNAL" "error-listen",
     NoServer => 503 "ENOSERVER" "error-no-server",
+    Sandboxed => 503 "ENOSERVER" "error-sandboxed",
+    NoRemoteAddress => 400 "EBADCONFIG" "error-no-remote-address",
     NoLaneMatches { name: String } => 404 "ENOTFOUND" "error-no-lane-matches",
     AmbiguousLane { name: String, choices: String } => 400 "EBADREQUEST" "error-ambiguous-lane",
     ProgramMissing { program: &'static str } => 500 "ENOPROGRAM" "error-no-program",
@@ -136,6 +150,7 @@ impl fmt::Display for UnsavedWork {
 
 /// An [`Error`] on its way to a reader, who words it in their own language.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
 pub struct Problem {
     pub status: u16,
     pub code: String,
@@ -160,13 +175,4 @@ impl Error {
     pub fn internal(cause: impl fmt::Display) -> Self {
         Self::Internal { detail: cause.to_string() }
     }
-}
-
-/// Messages quote bad input, which can be of any length.
-fn shortened(value: &dyn fmt::Display) -> String {
-    let mut text = value.to_string();
-    if let Some((end, _)) = text.char_indices().nth(1000) {
-        text.replace_range(end.., "…");
-    }
-    text
 }

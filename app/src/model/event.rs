@@ -1,8 +1,8 @@
-//! What the server tells open pages.
+//! What the server and open pages tell each other.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lane, LaneId, Language, Time};
+use super::{Alert, Lane, LaneId, Language, Time};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -12,6 +12,31 @@ pub enum Event {
     Lane(Box<Lane>),
     Removed(LaneId),
     TrashChanged,
+    Alert(Alert),
+}
+
+/// What a page tells the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Report {
+    /// The lane that the user can see, which needs no notifications.
+    Watching(Option<LaneId>),
+}
+
+/// An agent's screen, for the Overview.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Screen {
+    pub lane_id: LaneId,
+    pub columns: u16,
+    /// Escaped text, in spans that colour it.
+    pub html: String,
+}
+
+/// A sign-in link for another device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Invitation {
+    pub url: String,
+    pub qr_svg: String,
 }
 
 /// What a page is first drawn from, on the server and again when it hydrates. It travels as JSON in the page's head.

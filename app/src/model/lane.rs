@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, LaneId, LaneStatus, Message, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+    Activity, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId, RunStatus, Settings, StageTime,
+    StartRun, Time, Tool, named,
 };
 
 named! {
@@ -35,8 +36,12 @@ pub struct Lane {
     pub pipeline: String,
     pub stage: Option<String>,
     pub stage_since: Option<Time>,
+    /// Whether the stage was inferred from the agent's work, rather than declared.
+    pub stage_detected: bool,
     /// The pipeline's stages, in order.
     pub stages: Vec<StageTime>,
+    /// Why there are none: `.agenthub.toml` has a mistake, or no longer has the pipeline.
+    pub pipeline_problem: Option<Problem>,
     pub session_id: Option<String>,
     pub status: LaneStatus,
     /// When a live agent's status began.
@@ -72,6 +77,13 @@ impl Lane {
     /// Whether an agent is running. One can be, even in a lane whose directory has gone.
     pub fn is_live(&self) -> bool {
         self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Running)
+    }
+
+    /// Whether the agent has nothing left to do by itself.
+    pub fn is_settled(&self) -> bool {
+        let has_mail = self.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
+        let is_busy = matches!(self.status, LaneStatus::Starting | LaneStatus::Working | LaneStatus::Running);
+        !(is_busy || (self.status.is_between_turns() && self.is_live() && has_mail))
     }
 
     pub fn wants_attention(&self) -> bool {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{MessageId, named};
 
 pub const MAX_MESSAGE_BYTES: usize = 1_000_000;
+pub const MAX_IMAGES: usize = 10;
 pub const MAX_QUEUED: u64 = 100;
 
 named! {
@@ -12,6 +13,7 @@ named! {
         Queued = "queued",
         Sending = "sending",
         Delivered = "delivered",
+        Cancelled = "cancelled",
         /// It was typed, but the agent wasn't seen to take it. It holds the queue until it is retried or cancelled.
         Undelivered = "undelivered",
     }
@@ -24,6 +26,16 @@ pub struct Message {
     pub state: MessageState,
     /// In a lane's `queue`, only the start of it.
     pub text: String,
+    pub images: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+#[serde(default)]
+pub struct NewMessage {
+    pub text: Option<String>,
+    /// Names that `POST /api/images` gave.
+    pub images: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! Plain types, shared by the server, the command line and the WASM.
 
+mod alert;
 mod error;
 mod event;
-mod fold;
 mod ids;
 mod lane;
 mod language;
@@ -13,12 +13,13 @@ mod removal;
 mod request;
 mod run;
 mod status;
+mod text;
 mod time;
 mod tool;
 
+pub use alert::*;
 pub use error::*;
 pub use event::*;
-pub use fold::*;
 pub use ids::*;
 pub use lane::*;
 pub use language::*;
@@ -30,5 +31,6 @@ pub use removal::*;
 pub use request::*;
 pub use run::*;
 pub use status::*;
+pub use text::*;
 pub use time::*;
 pub use tool::*;

@@ -2,23 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
-pub struct Pipeline {
-    pub name: &'static str,
-    pub stages: &'static [&'static str],
-}
-
 pub const DEFAULT_PIPELINE: &str = "default";
 
-pub const PIPELINES: &[Pipeline] = &[
-    Pipeline { name: DEFAULT_PIPELINE, stages: &["plan", "implement", "test", "review", "ship"] },
-    Pipeline { name: "bugfix", stages: &["reproduce", "fix", "test", "review", "ship"] },
-];
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Pipeline {
+    pub name: String,
+    pub stages: Vec<String>,
+}
 
 impl Pipeline {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        PIPELINES.iter().find(|pipeline| pipeline.name.eq_ignore_ascii_case(name))
+    pub fn built_in() -> Vec<Self> {
+        let pipeline =
+            |name: &str, stages: [&str; 5]| Self { name: name.into(), stages: stages.map(String::from).into() };
+        vec![
+            pipeline(DEFAULT_PIPELINE, ["plan", "implement", "test", "review", "ship"]),
+            pipeline("bugfix", ["reproduce", "fix", "test", "review", "ship"]),
+        ]
     }
 }
 

@@ -2,10 +2,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Error, LaneId, Result, RunId, Settings};
+use super::{Error, LaneId, MAX_MESSAGE_BYTES, Result, RunId, Settings};
 
-/// A prompt travels as one argument, and Linux caps those at 131,071 bytes.
-pub const MAX_PROMPT_BYTES: usize = 120_000;
 /// Holds the longest message even if JSON escapes every byte of it.
 pub const MAX_BODY_BYTES: usize = 8_000_000;
 pub const MAX_TITLE_CHARS: usize = 1000;
@@ -92,8 +90,8 @@ pub struct HistoryQuery {
 }
 
 pub fn check_prompt(prompt: &str) -> Result<()> {
-    if prompt.len() > MAX_PROMPT_BYTES {
-        return Err(Error::PromptTooLong { bytes: prompt.len(), limit: MAX_PROMPT_BYTES });
+    if prompt.len() > MAX_MESSAGE_BYTES {
+        return Err(Error::PromptTooLong { bytes: prompt.len(), limit: MAX_MESSAGE_BYTES });
     }
     if prompt.contains('\0') { Err(Error::PromptHasNul) } else { Ok(()) }
 }

@@ -23,6 +23,11 @@ named! {
 }
 
 impl LaneStatus {
+    /// Of a live agent: whether it can take a message.
+    pub fn is_between_turns(self) -> bool {
+        matches!(self, Self::Idle | Self::Failed)
+    }
+
     /// `agent` is what the agent of a live run was last seen to do.
     pub fn of(last_run: Option<&LastRun>, agent: Option<Self>, directory_exists: bool) -> Self {
         match last_run {

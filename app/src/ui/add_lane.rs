@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
-use leptos_router::hooks::{use_location, use_navigate};
+use leptos_router::hooks::use_navigate;
 
 use super::calls::{self, Answer};
 use super::draft::{self, draft};
 use super::lane::{MissingTool, PipelineField, PromptField};
 use super::notices::notices;
 use super::task::{Task, latest};
-use super::widgets::{Choice, Combo, Dialog, ErrorText, Field, Segments, TextInput};
+use super::widgets::{Choice, Combo, Dialog, ErrorText, Field, Segments, Submit, TextInput};
 use super::words;
 use super::workspace::workspace;
 use crate::model::*;
@@ -68,36 +68,39 @@ impl Form {
 }
 
 #[component]
-pub fn AddLaneModal() -> impl IntoView {
+pub fn AddLaneModal(close: Callback<()>) -> impl IntoView {
     let (workspace, notices, form, task) = (workspace(), notices(), Form::new(), Task::for_form());
-    let (navigate, here) = (StoredValue::new(use_navigate()), use_location().pathname);
-    let close = Callback::new(move |()| navigate.read_value()(&here.get_untracked(), Default::default()));
+    let navigate = StoredValue::new(use_navigate());
     let binary = latest(move || calls::binary(form.tool()));
     let settings = move || workspace.remembered(form.tool(), None);
     let is_worktree = Memo::new(move |_| form.is_worktree());
 
-    let submit = Callback::new(move |()| {
-        let (adding, prompt, settings) = (form.add(), form.has_prompt().then(|| form.prompt.get()), settings());
-        let (navigate, existed) = (navigate.get_value(), tr!("add-existed"));
-        task.run(async move {
-            check_prompt(prompt.as_deref().unwrap_or_default())?;
-            let Ensured { lane, created } = adding.await?;
-            let id = lane.id;
-            workspace.introduce(lane);
-            if let Some(text) = &prompt
-                && let Err(problem) = calls::start(id, StartRun { prompt: prompt.clone(), ..settings.into() }).await
-            {
-                // The lane is there, and the prompt waits in its own form.
-                draft::save(&draft::prompt_name(id), text);
-                notices.problem.set(Some(problem));
-            } else if !created {
-                notices.say(existed);
-            }
-            DRAFTS.iter().for_each(|name| draft::save(name, ""));
-            navigate(&format!("/lanes/{id}"), Default::default());
-            Ok(())
-        });
-    });
+    let submit = Submit::new(
+        Signal::derive(move || if form.has_prompt() { tr!("add-and-start") } else { tr!("add-lane") }),
+        task,
+        move || {
+            let (adding, prompt, settings) = (form.add(), form.has_prompt().then(|| form.prompt.get()), settings());
+            let (navigate, existed) = (navigate.get_value(), tr!("add-existed"));
+            task.run(async move {
+                check_prompt(prompt.as_deref().unwrap_or_default())?;
+                let Ensured { lane, created } = adding.await?;
+                let id = lane.id;
+                workspace.introduce(lane);
+                if let Some(text) = &prompt
+                    && let Err(problem) = calls::start(id, StartRun { prompt: prompt.clone(), ..settings.into() }).await
+                {
+                    // The lane is there, and the prompt waits in its own form.
+                    draft::save(&draft::prompt_name(id), text);
+                    notices.problem.set(Some(problem));
+                } else if !created {
+                    notices.say(existed);
+                }
+                DRAFTS.iter().for_each(|name| draft::save(name, ""));
+                navigate(&format!("/lanes/{id}"), Default::default());
+                Ok(())
+            });
+        },
+    );
 
     let suggestions = latest(move || calls::suggest_paths(form.path.get()));
     let paths = Signal::derive(move || {
@@ -138,15 +141,9 @@ pub fn AddLaneModal() -> impl IntoView {
                 <TextInput value=form.title placeholder=move_tr!("add-title-example") />
             </Field>
             {move || is_worktree.get().then(|| view! { <BranchFields form task /> })}
-            <PipelineField id="add-pipeline" value=form.pipeline task />
+            <PipelineField id="add-pipeline" directory=form.path.into() value=form.pipeline task />
             <PromptField id="add-prompt" label=move_tr!("add-prompt") hint=prompt_hint value=form.prompt task />
             <ErrorText problem=task.except(&[PATH_CODES, TOOL_CODES, OTHER_FIELD_CODES]) />
-            <div class="buttons end">
-                <button type="button" on:click=move |_| close.run(())>{move_tr!("cancel")}</button>
-                <button type="submit" class="primary" disabled=task.busy>
-                    {move || if form.has_prompt() { tr!("add-and-start") } else { tr!("add-lane") }}
-                </button>
-            </div>
         </Dialog>
     }
     .into_any()

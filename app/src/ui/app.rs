@@ -3,15 +3,19 @@
 use leptos::prelude::*;
 use leptos_meta::provide_meta_context;
 use leptos_router::components::{Route, Router, Routes};
-use leptos_router::hooks::{use_location, use_query_map};
+use leptos_router::hooks::use_location;
 use leptos_router::path;
 
 use super::add_lane::AddLaneModal;
+use super::address::at_query;
+use super::alerts::{self, AlertsDialog};
 use super::header::Header;
+use super::invite::InviteDialog;
 use super::notices::{Banners, Notices, Toasts};
 use super::pages::home::HomePage;
 use super::pages::lane::LanePage;
 use super::pages::not_found::NotFound;
+use super::pages::overview::OverviewPage;
 use super::pages::runs::RunsPage;
 use super::pages::trash::TrashPage;
 use super::strip::LaneStrip;
@@ -37,8 +41,8 @@ pub fn App(boot: Boot) -> impl IntoView {
 
 #[component]
 fn Frame() -> impl IntoView {
-    let (path, query, link) = (use_location().pathname, use_query_map(), workspace().link);
-    let is_adding = Memo::new(move |_| query.read().get_str("add").is_some());
+    let (path, link) = (use_location().pathname, workspace().link);
+    alerts::follow();
     view! {
         <div class="app" class:at-home=move || path.read().as_str() == "/" data-ready=move || link.get() != Link::Loading>
             <Header />
@@ -48,11 +52,14 @@ fn Frame() -> impl IntoView {
                 <Routes fallback=NotFound>
                     <Route path=path!("") view=HomePage />
                     <Route path=path!("lanes/:id/:tab?") view=LanePage />
+                    <Route path=path!("overview") view=OverviewPage />
                     <Route path=path!("runs") view=RunsPage />
                     <Route path=path!("trash") view=TrashPage />
                 </Routes>
             </main>
-            {move || is_adding.get().then(AddLaneModal)}
+            {at_query("add", |close| view! { <AddLaneModal close /> }.into_any())}
+            {at_query("notifications", |close| view! { <AlertsDialog close /> }.into_any())}
+            {at_query("device", |close| view! { <InviteDialog close /> }.into_any())}
             <Toasts />
         </div>
     }

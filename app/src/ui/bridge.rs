@@ -13,6 +13,13 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     pub fn new(path: &str, on_message: JsValue, on_state: JsValue) -> Socket;
 
+    pub fn chime(kind: &str, lane: &str);
+    #[wasm_bindgen(js_name = setPush)]
+    pub fn set_push(wanted: Option<bool>, tell: JsValue);
+    #[wasm_bindgen(js_name = showCount)]
+    pub fn show_count(count: usize);
+    #[wasm_bindgen(js_name = uploadImages)]
+    pub fn upload_images(event: &web_sys::Event, stored: JsValue, done: JsValue) -> bool;
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> bool;
     #[wasm_bindgen(js_name = formatTime)]
@@ -35,6 +42,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn dispose(this: &Console);
 
+    #[wasm_bindgen(method)]
+    pub fn send(this: &Socket, text: &str);
     #[wasm_bindgen(method)]
     pub fn close(this: &Socket);
 }

@@ -47,7 +47,9 @@ calls! {
         access::Caller::Browser { id_hash, .. } => access::sign_out(hub, Some(&id_hash)).await.map(drop),
         _ => Ok(()),
     };
+    invite(page_origin: String) -> Invitation = |hub| access::invite(hub, &page_origin);
 
+    pipelines(directory: String) -> Vec<Pipeline> = |_| hub::pipelines::list(&directory).await;
     suggest_paths(typed: String) -> Vec<String> = |hub| lanes::paths::suggest(hub, typed).await;
     preview_worktree(request: NewWorktree) -> WorktreePreview = |_| lanes::preview_worktree(request).await;
     ensure_lane(request: EnsureLane) -> Ensured = |hub| lanes::ensure(hub, request).await;
@@ -64,10 +66,10 @@ calls! {
     interrupt(id: LaneId) -> () = |hub| runs::interrupt(hub, id).await.map(drop);
     answer(id: LaneId, request: String, choice: String) -> () = |hub| status::answer(hub, id, request, choice).await.map(drop);
     mark_read(id: LaneId) -> () = |hub| status::mark_read(hub, id).await.map(drop);
-    send_message(id: LaneId, text: String) -> () = |hub| messages::send(hub, id, &text).await.map(drop);
+    send_message(id: LaneId, new: NewMessage) -> () = |hub| messages::send(hub, id, new).await.map(drop);
     message(lane: LaneId, id: MessageId) -> Message = |hub| messages::get(hub, lane, id).await;
-    edit_message(lane: LaneId, id: MessageId, request: EditMessage) -> () = |hub| messages::edit(hub, lane, id, request).await;
-    cancel_message(lane: LaneId, id: MessageId) -> () = |hub| messages::cancel(hub, lane, id).await;
+    edit_message(lane: LaneId, id: MessageId, request: EditMessage) -> () = |hub| messages::edit(hub, lane, id, request).await.map(drop);
+    cancel_message(lane: LaneId, id: MessageId) -> () = |hub| messages::cancel(hub, lane, id).await.map(drop);
     history(query: HistoryQuery) -> RunPage = |hub| runs::history(hub, query).await;
 
     trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;

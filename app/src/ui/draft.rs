@@ -23,6 +23,10 @@ pub fn save(name: &str, text: &str) {
     };
 }
 
+pub fn saved(name: &str) -> Option<String> {
+    storage()?.get_item(&storage_key(name)).ok()?
+}
+
 /// Text that starts as `initial`, as it does on the server, and then as whatever else was last left in it.
 pub fn draft(name: String, initial: String) -> RwSignal<String> {
     let text = RwSignal::new(initial.clone());
@@ -31,7 +35,7 @@ pub fn draft(name: String, initial: String) -> RwSignal<String> {
             let text = text.read();
             return save(&name, if *text == initial { "" } else { &text });
         }
-        if let Some(saved) = storage().and_then(|storage| storage.get_item(&storage_key(&name)).ok()?) {
+        if let Some(saved) = saved(&name) {
             text.set(saved);
         }
         text.track();

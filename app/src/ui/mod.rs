@@ -1,15 +1,20 @@
 //! The pages, their parts, and the server functions that they call.
 
 mod add_lane;
+mod address;
+mod alerts;
 mod app;
 mod bridge;
 mod calls;
 mod draft;
 mod header;
+mod invite;
 mod lane;
 mod notices;
 mod pages;
+mod palette;
 mod runs;
+mod shortcut;
 mod strip;
 mod task;
 mod widgets;

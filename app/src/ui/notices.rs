@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use leptos_fluent::move_tr;
+use leptos_fluent::{move_tr, tr};
 
 use super::draft::draft;
 use super::task::Task;
 use super::workspace::{Link, workspace};
-use super::{calls, words};
+use super::{bridge, calls, words};
 use crate::model::{Lane, Problem};
 
 const TOAST_TIME: Duration = Duration::from_secs(4);
@@ -28,6 +28,12 @@ pub fn notices() -> Notices {
 impl Notices {
     pub fn provide() {
         provide_context(Self { problem: RwSignal::new(None), warning: RwSignal::new(None), done: RwSignal::new(None) });
+    }
+
+    pub fn copy(self, text: &str) {
+        if bridge::copy_text(text) {
+            self.say(tr!("copied"));
+        }
     }
 
     /// Confirms an action for a few seconds.

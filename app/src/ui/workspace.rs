@@ -8,8 +8,8 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{bridge, calls};
-use crate::model::{Boot, Error, Event, Lane, LaneId, Settings, Time, Tool};
+use super::{alerts, bridge, calls};
+use crate::model::{Boot, Error, Event, Lane, LaneId, Report, Settings, Time, Tool};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Link {
@@ -28,6 +28,12 @@ pub struct Workspace {
     pub link: RwSignal<Link>,
     /// Grows whenever the trash may have changed.
     pub trash_version: RwSignal<u32>,
+    /// How many lanes have a request or an unread turn.
+    pub waiting: Memo<usize>,
+    /// False while the tab is in the background.
+    pub is_visible: RwSignal<bool>,
+    /// The lane whose page this is.
+    pub shown: RwSignal<Option<LaneId>>,
     user_home: StoredValue<String>,
     editor: StoredValue<String>,
 }
@@ -38,8 +44,12 @@ pub fn workspace() -> Workspace {
 
 impl Workspace {
     pub fn provide(boot: Boot) {
+        let lanes = RwSignal::new(by_id(boot.lanes));
         let workspace = Self {
-            lanes: RwSignal::new(by_id(boot.lanes)),
+            lanes,
+            waiting: Memo::new(move |_| lanes.read().values().filter(|lane| lane.wants_attention()).count()),
+            is_visible: RwSignal::new(false),
+            shown: RwSignal::new(None),
             now: RwSignal::new(boot.now),
             link: RwSignal::new(Link::Loading),
             trash_version: RwSignal::new(0),
@@ -50,6 +60,9 @@ impl Workspace {
         Effect::new(move || {
             let skew = boot.now.0 - Time::now().0;
             set_interval(move || workspace.now.set(Time(Time::now().0 + skew)), Duration::from_secs(1));
+            let note_visibility = move || workspace.is_visible.set(!document().hidden());
+            window_event_listener_untyped("visibilitychange", move |_| note_visibility());
+            note_visibility();
             workspace.link.set(Link::Live);
             workspace.listen();
         });
@@ -78,6 +91,12 @@ impl Workspace {
             });
         });
         socket.get_or_init(|| bridge::Socket::new("/api/events", on_message, on_state));
+        Effect::new(move || {
+            // Each new connection has to be told.
+            self.link.track();
+            let watching = Report::Watching(self.shown.get().filter(|_| self.is_visible.get()));
+            socket.get().inspect(|socket| socket.send(&serde_json::to_string(&watching).unwrap_or_default()));
+        });
     }
 
     fn apply(self, event: Event) {
@@ -85,6 +104,7 @@ impl Workspace {
             Event::Lanes(lanes) => self.lanes.set(by_id(lanes)),
             Event::Lane(lane) => self.lanes.update(|lanes| drop(lanes.insert(lane.id, *lane))),
             Event::Removed(id) => self.lanes.update(|lanes| drop(lanes.remove(&id))),
+            Event::Alert(alert) => alerts::sound(alert),
             Event::TrashChanged => self.trash_version.update(|version| *version += 1),
         }
     }

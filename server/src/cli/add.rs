@@ -24,7 +24,7 @@ pub struct Add {
     /// The lane's title, which a worktree's branch is named after
     #[arg(short, long, allow_hyphen_values = true)]
     title: Option<String>,
-    /// default or bugfix
+    /// default, bugfix, or one from the repository's .agenthub.toml
     #[arg(long)]
     pipeline: Option<String>,
     /// What the new branch starts from [default: what is checked out]

@@ -50,6 +50,9 @@ async fn exchange(method: Method, path: &str, body: String) -> Result<Response<B
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::ConnectionRefused) => {
             return Err(Error::NoServer);
         }
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && own_lane().is_some() => {
+            return Err(Error::Sandboxed);
+        }
         connected => connected.at(home.server_socket())?,
     };
     // An agent gets no more power from this program than its own credential gives it.

@@ -1,6 +1,6 @@
 //! `agenthub ls`.
 
-use agenthub_app::model::Lane;
+use agenthub_app::model::{Lane, shortened};
 
 use super::output::{Format, table, text};
 use super::{Outcome, client};
@@ -23,14 +23,10 @@ pub fn run(format: Format) -> Outcome {
 
 fn row(lane: &Lane) -> Vec<String> {
     let or_dash = |value: &Option<String>| value.clone().unwrap_or_else(|| "-".into());
-    let title = match lane.title.char_indices().nth(TITLE_WIDTH) {
-        Some((end, _)) => format!("{}…", &lane.title[..end]),
-        None => lane.title.clone(),
-    };
     let status = text!("lane-status", status = lane.status_word());
     vec![
         lane.id.to_string(),
-        title,
+        shortened(&lane.title, TITLE_WIDTH),
         lane.tool.to_string(),
         status,
         or_dash(&lane.stage),

@@ -6,6 +6,7 @@ mod client;
 mod doctor;
 mod lane;
 mod ls;
+mod mcp;
 mod open;
 mod output;
 mod rm;
@@ -46,6 +47,8 @@ enum Command {
     Open(open::Open),
     /// Sign every browser out
     SignOut(Format),
+    /// Replace the token, and sign every browser out
+    RotateToken(Format),
     /// Add a lane
     Add(add::Add),
     /// List the lanes
@@ -62,6 +65,8 @@ enum Command {
     Wait(wait::Wait),
     /// Move this directory's lane to a stage
     Stage(stage::Stage),
+    /// Serve MCP on standard input and output
+    Mcp,
     /// Remove a lane; its worktree goes to the trash
     Rm(rm::Remove),
     /// List, restore or delete removed worktrees
@@ -84,6 +89,7 @@ impl Cli {
             Command::Serve(serve) => serve.run()?,
             Command::Open(open) => open.run()?,
             Command::SignOut(format) => open::sign_out(format)?,
+            Command::RotateToken(format) => open::rotate_token(format)?,
             Command::Add(add) => add.run()?,
             Command::Ls(format) => ls::run(format)?,
             Command::Start(start) => start.run()?,
@@ -92,6 +98,7 @@ impl Cli {
             Command::Send(send) => send.run()?,
             Command::Wait(wait) => wait.run()?,
             Command::Stage(stage) => stage.run()?,
+            Command::Mcp => mcp::run()?,
             Command::Rm(remove) => remove.run()?,
             Command::Trash(trash) => trash.run()?,
             Command::Doctor(format) => return doctor::run(format),

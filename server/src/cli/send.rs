@@ -1,11 +1,11 @@
 //! `agenthub send`.
 
 use agenthub_app::hub::home::AtPath;
-use agenthub_app::model::{Error, MessageState};
+use agenthub_app::model::{Error, MessageState, NewMessage};
 
 use super::output::{Format, text};
 use super::{Outcome, client, lane};
-use crate::http::api::steering::{MessageReply, NewMessage};
+use crate::http::api::steering::MessageReply;
 
 #[derive(clap::Args)]
 pub struct Send {
@@ -21,8 +21,16 @@ impl Send {
     pub fn run(self) -> Outcome {
         let id = lane::find(Some(&self.lane))?;
         let text = self.text.map_or_else(|| std::io::read_to_string(std::io::stdin()).at("stdin"), Ok)?;
-        let reply: MessageReply = client::post(&format!("/api/lanes/{id}/message"), &NewMessage { text: Some(text) })?;
+        let text = text.trim_start_matches('\u{feff}').to_owned();
+        let reply: MessageReply = client::post(
+            &format!("/api/lanes/{id}/message"),
+            &NewMessage { text: Some(text), ..NewMessage::default() },
+        )?;
         self.format.print(&reply, || text!("message-state", state = reply.message.state.as_str()));
-        if reply.message.state == MessageState::Undelivered { Err(Error::NotDelivered.into()) } else { Ok(()) }
+        match reply.message.state {
+            MessageState::Undelivered => Err(Error::NotDelivered.into()),
+            MessageState::Cancelled => Err(Error::NoSuchMessage.into()),
+            _ => Ok(()),
+        }
     }
 }

@@ -34,6 +34,7 @@ pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<impl 
             (VARY, "accept-encoding"),
         ],
         AppendHeaders(encoding.map(|encoding| (CONTENT_ENCODING, encoding))),
+        AppendHeaders((asset.url == SERVICE_WORKER_JS.url).then_some(("service-worker-allowed", "/"))),
         body.unwrap_or(asset.plain),
     ))
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use agenthub_app::hub::Hub;
 use agenthub_app::model::Error;
 use axum::Router;
-use axum::extract::{FromRef, Request};
+use axum::extract::{DefaultBodyLimit, FromRef, Request};
 use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
@@ -54,6 +54,7 @@ pub fn routes() -> Router<Server> {
 pub fn with_layers(routes: Router<Server>, server: Server) -> Router {
     routes
         .layer(from_fn(finish_writes))
+        .layer(DefaultBodyLimit::disable())
         .layer(from_fn(extract::limit_body))
         .layer(from_fn_with_state(server.clone(), guard::admit))
         .layer(from_fn(failure::word))

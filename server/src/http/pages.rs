@@ -44,7 +44,7 @@ pub fn content_policy(nonce: Option<&str>) -> String {
     let nonce = nonce.map(|nonce| format!(" 'nonce-{nonce}'")).unwrap_or_default();
     format!(
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'{nonce}; style-src 'self' 'unsafe-inline'; \
-         object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+         img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     )
 }
 
@@ -54,6 +54,8 @@ pub fn common_head() -> impl IntoView {
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
         <link rel="icon" type="image/svg+xml" href=assets::ICON_SVG.url />
+        <link rel="apple-touch-icon" href=assets::APP_ICON_PNG.url />
+        <link rel="manifest" href=assets::APP_WEBMANIFEST.url />
         <link rel="stylesheet" href=assets::STYLE_CSS.url />
     }
 }
@@ -70,6 +72,7 @@ fn document(boot: Boot) -> impl IntoView {
                 {common_head()}
                 <link rel="preload" href=assets::APP_BG_WASM.url r#as="fetch" crossorigin="anonymous" />
                 <script type="module" src=assets::MAIN_JS.url></script>
+                <meta name="service-worker" content=assets::SERVICE_WORKER_JS.url />
                 <MetaTags />
                 <script type="application/json" id="boot" inner_html=json></script>
             </head>

@@ -17,17 +17,13 @@ use super::extract::{self, Params, header};
 use super::failure::Failure;
 use super::{Server, assets, guard, pages};
 
-pub const PATH: &str = "/signin";
+pub const PATH: &str = access::SIGN_IN_PATH;
 /// The longest that browsers keep a cookie.
 const COOKIE_LIFETIME: Duration = Duration::days(400);
 
 #[derive(Deserialize)]
 pub struct Link {
     code: Option<String>,
-}
-
-pub fn link(site_url: &str, code: &str) -> String {
-    format!("{site_url}{PATH}?code={code}")
 }
 
 /// Cookies ignore ports, so the port is in the name: two servers on one host would sign each other out.
@@ -47,6 +43,8 @@ pub async fn page(
     let Some(code) = link.code.filter(|_| method == Method::GET) else {
         return Ok(render(language, SignInState::Needed));
     };
+    // The page's own form is given the whole link.
+    let code = code.rsplit("code=").next().unwrap_or_default();
     let Some(secrets) = access::sign_in(&server.hub, code.trim()).await? else {
         return Ok(match guard::identify(&server, &headers).await? {
             Some(Caller::Browser { .. }) => Redirect::to("/").into_response(),

@@ -26,6 +26,7 @@ pub(super) async fn ensure(hub: &Hub, id: LaneId) -> Result<()> {
         env,
         tmux: hub.tmux.clone(),
     };
+    pane.discard();
     pane.launch(hub, Session::Shell(id), &spec, false).await
 }
 

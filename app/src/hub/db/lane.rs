@@ -38,6 +38,10 @@ pub struct Model {
     pub pipeline: String,
     pub stage: Option<String>,
     pub stage_since: Option<Time>,
+    pub stage_detected: bool,
+    /// The last declaration, which bounds detection.
+    pub declared_stage: Option<String>,
+    pub declared_at: Option<Time>,
     /// JSON: the length of the finished visits to each stage.
     pub stage_millis: String,
     pub session_id: Option<String>,

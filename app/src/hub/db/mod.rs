@@ -4,6 +4,7 @@ pub mod browser;
 pub mod lane;
 pub mod message;
 pub mod run;
+pub mod subscription;
 
 use std::path::Path;
 

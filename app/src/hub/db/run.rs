@@ -24,6 +24,9 @@ pub struct Model {
     pub credential_hash: String,
     /// How many finished turns have been marked unread.
     pub turns_ended: i64,
+    /// The last finished turn, and the last wait for an answer, that the user was notified of.
+    pub alerted_turns: i64,
+    pub alerted_request: Option<String>,
     pub started_at: Time,
     pub ended_at: Option<Time>,
     pub prompt: Option<String>,

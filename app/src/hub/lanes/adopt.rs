@@ -9,7 +9,7 @@ use super::paths;
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::{Hub, board};
-use crate::model::{EnsureLane, Ensured, Error, LaneKind, PathFault, Result, directory_name};
+use crate::model::{EnsureLane, Ensured, Error, LaneKind, PathFault, Result, directory_name, given};
 
 pub async fn ensure(hub: &Hub, request: EnsureLane) -> Result<Ensured> {
     let fields = Fields::parse(&request.title, &request.pipeline, &request.tool)?;
@@ -27,8 +27,10 @@ pub async fn ensure(hub: &Hub, request: EnsureLane) -> Result<Ensured> {
         if fields.tool.is_some_and(|tool| tool != existing.tool) {
             return Err(Error::ToolMismatch { title: existing.title, tool: existing.tool.product_name() });
         }
+        given(&request.pipeline).map(|_| fields.in_repo(&repo)).transpose()?;
         return Ok(Ensured { lane: board::publish(hub, existing.id).await?, created: false });
     }
+    let fields = fields.in_repo(&repo)?;
     let row = lane::ActiveModel {
         state: Set(State::Active),
         kind: Set(LaneKind::Repo),

@@ -10,16 +10,22 @@ use crate::model::{DEFAULT_PIPELINE, Error, MAX_TITLE_CHARS, Result, Time, Tool,
 pub struct Fields {
     pub title: Option<String>,
     pub tool: Option<Tool>,
-    pipeline: &'static str,
+    pipeline: Option<String>,
 }
 
 impl Fields {
     pub fn parse(title: &Option<String>, pipeline: &Option<String>, tool: &Option<String>) -> Result<Self> {
         Ok(Self {
             tool: tools::requested(tool)?,
-            pipeline: pipelines::find(given(pipeline).unwrap_or(DEFAULT_PIPELINE))?.name,
+            pipeline: given(pipeline).map(String::from),
             title: self::title(title)?,
         })
+    }
+
+    /// Checks the pipeline against the repository's, and spells it as that does.
+    pub fn in_repo(self, repo: &str) -> Result<Self> {
+        let pipeline = pipelines::find(repo, self.pipeline.as_deref().unwrap_or(DEFAULT_PIPELINE))?;
+        Ok(Self { pipeline: Some(pipeline.name), ..self })
     }
 
     /// A new lane's row, but for what depends on its kind.
@@ -29,7 +35,7 @@ impl Fields {
             slug: Set(naming::slug(&title)),
             title: Set(title),
             tool: Set(self.tool.unwrap_or_default()),
-            pipeline: Set(self.pipeline.into()),
+            pipeline: Set(self.pipeline.unwrap_or(DEFAULT_PIPELINE.into())),
             created_at: Set(Time::now()),
             ..Default::default()
         }

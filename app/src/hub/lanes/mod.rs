@@ -25,7 +25,7 @@ pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
     let _lane = hub.lane_locks.hold(id).await;
     let row = lane::active(&hub.db, id).await?;
     let mut change = match given(&request.pipeline) {
-        Some(name) => pipelines::switched(&row, pipelines::find(name)?),
+        Some(name) => pipelines::switched(&row, pipelines::find(&row.repo, name)?),
         None => lane::change(id),
     };
     change.title = Set(fields::title(&request.title)?.unwrap_or(row.title));

@@ -78,6 +78,7 @@ pub async fn preview_worktree(request: NewWorktree) -> Result<WorktreePreview> {
 pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
     let fields = Fields::parse(&request.title, &request.pipeline, &request.tool)?;
     let source = Source::find(&request.source_repo).await?;
+    let fields = fields.in_repo(&source.repo)?;
     let _repo = hub.path_locks.hold(source.repo.clone()).await;
     let (branches, base) = tokio::try_join!(source.git.branches(), source.base(given(&request.base)))?;
     let branch = source.new_branch(given(&request.branch), fields.title.as_deref(), &branches).await?;

@@ -67,7 +67,7 @@ impl PaneDir {
         Self(path)
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(in crate::hub) fn path(&self) -> &Path {
         &self.0
     }
 

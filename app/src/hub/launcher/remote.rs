@@ -34,7 +34,6 @@ impl PaneDir {
 
     /// Starts a launcher, and waits until it listens or has already ended.
     pub(in crate::hub) async fn launch(&self, hub: &Hub, session: Session, spec: &Spec, tapped: bool) -> Result<()> {
-        self.discard();
         create_private_dir(self.path())?;
         write_private(&self.spec(), &serde_json::to_vec(spec).map_err(Error::internal)?)?;
         let tap = tapped.then(|| self.reporter(hub, "tap")).transpose()?;

@@ -25,7 +25,8 @@ impl Reporter<'_> {
 
 /// `agenthub hook`: Claude runs this with a hook's payload on standard input.
 pub fn hook(dir: &PaneDir) {
-    Reporter { dir, launcher: None }.send(claude::signals_in_hook(io::stdin().lock()));
+    let mut reporter = Reporter { dir, launcher: None };
+    claude::signals_in_hook(io::stdin().lock()).into_iter().for_each(|report| reporter.send(report));
 }
 
 struct Tap<'a>(Reporter<'a>, codex::Sequences);

@@ -3,19 +3,20 @@
 use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 
 use super::{session, watch};
-use crate::hub::access::{self, CREDENTIAL_VARIABLE, LANE_VARIABLE};
+use crate::hub::access::{self, CREDENTIAL_VARIABLE, DROP_VARIABLE, LANE_VARIABLE};
 use crate::hub::db::{lane, run};
 use crate::hub::home::{HOME_VARIABLE, text};
 use crate::hub::launcher::Spec;
+use crate::hub::pipelines::{self, DropBox};
 use crate::hub::tmux::Session;
-use crate::hub::tools::{Conversation, Installed, Launch};
-use crate::hub::{Hub, board, lanes};
+use crate::hub::tools::{Conversation, Installed, Launch, Own, fits_argument};
+use crate::hub::{Hub, board, lanes, messages};
 use crate::model::{Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
 
 pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
     let _lane = hub.lane_locks.hold(id).await;
-    let live = running(hub, &lane::active(&hub.db, id).await?).await?;
-    // Read again, because closing a run that was found dead can change the lane's session.
+    let live = running(hub, id).await?;
+    // Read only now, because closing a run that was found dead can change the lane's session.
     let lane = lane::active(&hub.db, id).await?;
     // A live run is the session to go on with, even before its id is known.
     let request = StartRun { resume: request.resume && live.is_none(), ..request };
@@ -57,14 +58,14 @@ async fn follow(hub: &Hub, run: &run::Model) -> Result<()> {
 }
 
 /// The lane's live run. A session of the lane's name that has no run gets one, rather than being replaced.
-async fn running(hub: &Hub, lane: &lane::Model) -> Result<Option<run::Model>> {
-    if let Some(run) = run::live_in(&hub.db, lane.id).await? {
+async fn running(hub: &Hub, id: LaneId) -> Result<Option<run::Model>> {
+    if let Some(run) = run::live_in(&hub.db, id).await? {
         if watch::is_alive(hub, &run).await? {
             return Ok(Some(run));
         }
         watch::finish(hub, &run, RunStatus::Lost).await?;
-    } else if hub.tmux.exists(Session::Agent(lane.id)).await? {
-        let run = new_row(lane, &access::new_secret()).insert(&hub.db).await?;
+    } else if hub.tmux.exists(Session::Agent(id)).await? {
+        let run = new_row(&lane::active(&hub.db, id).await?, &access::new_secret()).insert(&hub.db).await?;
         follow(hub, &run).await?;
         return Ok(Some(run));
     }
@@ -108,11 +109,26 @@ async fn open_pane(
 ) -> Result<()> {
     let pane = hub.home.run_pane(run);
     let program = installed.path()?.to_owned();
-    let args = launch.args(&installed.extra_args, &pane.reporter(hub, "hook")?);
+    let (drop_box, stages) = (DropBox::of(pane.clone()), pipelines::stages_of(lane).unwrap_or_default());
+    pane.discard();
+    drop_box.open(&stages)?;
+    let own = Own {
+        program: text(&hub.program),
+        hook: pane.reporter(hub, "hook")?,
+        drop_directory: text(&drop_box.directory()),
+        briefing: pipelines::briefing(&text(&hub.program), &stages),
+        places: [lane.cwd.clone().into(), lane.tool.data_dir(&installed.env)],
+    };
+    let args = launch.args(&installed.extra_args, &own);
     let mut env = installed.env;
     env.insert(HOME_VARIABLE.into(), text(hub.home.root()));
     env.insert(LANE_VARIABLE.into(), lane.id.to_string());
     env.insert(CREDENTIAL_VARIABLE.into(), credential);
+    env.insert(DROP_VARIABLE.into(), own.drop_directory);
     let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone() };
-    pane.launch(hub, Session::Agent(lane.id), &spec, lane.tool.is_tapped()).await
+    pane.launch(hub, Session::Agent(lane.id), &spec, lane.tool.is_tapped()).await?;
+    match launch.prompt.as_deref().filter(|prompt| !fits_argument(prompt)) {
+        Some(prompt) => messages::queue_prompt(hub, lane.id, prompt).await,
+        None => Ok(()),
+    }
 }

@@ -9,8 +9,8 @@ use crate::hub::db::run;
 use crate::hub::launcher::Cause;
 use crate::hub::status::Observer;
 use crate::hub::tmux::Session;
-use crate::hub::{Hub, board};
-use crate::model::{Error, LaneId, Result, RunId, RunStatus, Time};
+use crate::hub::{Hub, alerts, board, pipelines};
+use crate::model::{AlertKind, Error, LaneId, LaneStatus, Result, RunId, RunStatus, Time};
 
 /// How often to look again when a session has no launcher to connect to, or the ending couldn't be stored.
 const RETRY: Duration = Duration::from_secs(1);
@@ -77,6 +77,7 @@ pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -
     // The session goes first, so that a lane with no live run never has one.
     hub.tmux.kill(Session::Agent(run.lane_id)).await;
     let pane = hub.home.run_pane(run.id);
+    pipelines::collect_dropped(hub, run.lane_id, run.id).await?;
     let mut change = run::change(run.id);
     let mut observed = Default::default();
     if let Some(ending) = pane.ending() {
@@ -99,5 +100,9 @@ pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -
     session::sync_lane(&transaction, run.lane_id).await?;
     transaction.commit().await?;
     pane.discard();
-    board::publish(hub, run.lane_id).await.map(drop)
+    let lane = board::publish(hub, run.lane_id).await?;
+    if lane.status == LaneStatus::Failed || lane.is_lost() {
+        alerts::raise(hub, lane.id, AlertKind::Failed);
+    }
+    Ok(())
 }

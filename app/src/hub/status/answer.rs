@@ -36,6 +36,11 @@ impl Offer {
             call.detail = (!lines.is_empty()).then(|| lines.join("\n"));
             labels = options.iter().filter_map(|option| option.lines().next()).map(String::from).collect();
         }
+        // An option that is named like a choice of our own must stay a choice of its own.
+        labels
+            .iter_mut()
+            .filter(|label| [ALLOW, DENY].contains(&label.as_str()))
+            .for_each(|label| *label = format!("“{label}”"));
         let wording = squeezed(&format!("{}{}", call.summary, call.detail.as_deref().unwrap_or_default()));
         let is_permission = !matches!(call.kind, ActionKind::Question | ActionKind::Dialog);
         let request = Request {
@@ -84,7 +89,7 @@ impl Observer {
         self.refresh().await?;
         let offer = self.offer_of(request_id).ok_or(Error::StaleRequest)?;
         let keys = offer.keys_for(choice).ok_or_else(|| Error::BadChoice { value: choice.into() })?;
-        self.hub.tmux.press(&self.pane(), &keys).await?;
+        self.hub.tmux.press(&self.pane, &keys).await?;
 
         // The next order waits until this dialog has gone, so that a double click sends one key.
         let mut closing = Wait::up_to(CLOSE_PATIENCE);

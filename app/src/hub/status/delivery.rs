@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::desk::{self, Order};
 use super::observer::{Observer, Wait};
-use crate::hub::tools::input::{Input, for_pasting};
-use crate::hub::{Hub, board, messages};
-use crate::model::{LaneId, LaneStatus, Result};
+use crate::hub::screen::Snapshot;
+use crate::hub::tools::input::{Input, count_images, for_pasting, holds_only};
+use crate::hub::{Hub, board, home, images, messages};
+use crate::model::{LaneId, LaneStatus, Message, Result};
 
 /// Enough for a megabyte on a busy machine.
 const PASTE_PATIENCE: Duration = Duration::from_secs(20);
@@ -19,7 +20,7 @@ pub async fn deliver_now(hub: &Hub, lane: LaneId) {
 
 impl Observer {
     fn is_at_rest(&self) -> bool {
-        self.is_connected() && matches!(self.status(), Some(LaneStatus::Idle | LaneStatus::Failed))
+        self.is_connected() && self.status().is_some_and(LaneStatus::is_between_turns)
     }
 
     /// Whether a message is next in line and the agent between turns.
@@ -28,7 +29,7 @@ impl Observer {
     }
 
     async fn input(&self) -> Result<Input> {
-        Ok(Input::of(&self.hub.tmux.snapshot(&self.pane()).await?))
+        Ok(Input::of(&self.hub.tmux.snapshot(&self.pane).await?))
     }
 
     pub(super) async fn deliver(&mut self) -> Result<()> {
@@ -37,28 +38,56 @@ impl Observer {
             return Ok(());
         }
         let Some(message) = messages::take_next(&self.hub, self.run.lane_id).await? else { return Ok(()) };
-        let was_taken = self.type_in(&message.text).await;
+        let was_taken = self.type_in(&message.clone().into()).await;
         messages::settle(&self.hub, &message, was_taken == Ok(true)).await
     }
 
-    async fn type_in(&mut self, text: &str) -> Result<bool> {
-        let (began, ended) = self.turns();
-        self.hub.tmux.paste(&self.pane(), &for_pasting(text)).await?;
+    /// Pastes, and waits for the box to show it. Nothing is pasted once the agent has begun something else.
+    async fn paste(&mut self, text: &str, is_shown: impl Fn(&Snapshot) -> bool) -> Result<Option<Input>> {
+        if !self.is_at_rest() {
+            return Ok(None);
+        }
+        self.hub.tmux.paste(&self.pane, text).await?;
         let mut wait = Wait::up_to(PASTE_PATIENCE);
-        let pasted = loop {
-            match self.input().await? {
-                Input::Empty if self.wait(&mut wait).await? => {}
-                Input::Empty => return Ok(false),
-                pasted => break pasted,
+        loop {
+            let snapshot = self.hub.tmux.snapshot(&self.pane).await?;
+            let input = Input::of(&snapshot);
+            if input != Input::Empty && is_shown(&snapshot) {
+                return Ok(Some(input));
             }
-        };
-        let command = text.split_whitespace().next().filter(|word| word.starts_with('/'));
+            if !self.wait(&mut wait).await? {
+                return Ok(None);
+            }
+        }
+    }
+
+    /// An image is attached only if its path is a paste of its own.
+    async fn paste_all(&mut self, Message { text, images, .. }: &Message) -> Result<Option<Input>> {
+        let mut pasted = None;
+        for (earlier, name) in images.iter().enumerate() {
+            let path = home::text(&images::path(&self.hub, name)?);
+            pasted = self.paste(&path, |shown| count_images(shown) > earlier && holds_only(shown, "")).await?;
+            if pasted.is_none() {
+                return Ok(None);
+            }
+        }
+        if text.is_empty() {
+            return Ok(pasted);
+        }
+        let is_shown = |shown: &Snapshot| Some(Input::of(shown)) != pasted && holds_only(shown, text);
+        self.paste(&for_pasting(text), is_shown).await
+    }
+
+    async fn type_in(&mut self, message: &Message) -> Result<bool> {
+        let ((began, ended), text) = (self.turns(), &message.text);
+        let Some(pasted) = self.paste_all(message).await? else { return Ok(false) };
+        let command = text.split_whitespace().next().filter(|word| word.starts_with('/') && message.images.is_empty());
 
         for (attempt, patience) in ENTER_PATIENCE.into_iter().enumerate() {
             // Enter would approve a dialog that has opened meanwhile, or send what the user has typed since.
             self.refresh().await?;
             if self.is_at_rest() && self.turns().0 == began && (attempt == 0 || self.input().await? == pasted) {
-                self.hub.tmux.press(&self.pane(), &["Enter".into()]).await?;
+                self.hub.tmux.press(&self.pane, &["Enter".into()]).await?;
             } else if attempt == 0 {
                 return Ok(false);
             }

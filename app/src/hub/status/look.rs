@@ -1,5 +1,7 @@
 //! One look at a live run: reading the tool's file and the screen, and publishing what they and the signals add up to.
 
+use std::time::{Duration, Instant};
+
 use sea_orm::{ActiveModelTrait, Set, TransactionTrait};
 
 use super::Live;
@@ -13,11 +15,13 @@ use crate::hub::tools::signals::Phase;
 use crate::hub::{blocking, board};
 use crate::model::{LaneStatus, Result, Time};
 
+const ENDING_PATIENCE: Duration = Duration::from_millis(600);
+
 impl Observer {
     pub(super) async fn refresh(&mut self) -> Result<()> {
         self.read_file().await?;
         self.read_screen().await;
-        let phase = self.phase();
+        let phase = self.settled_phase();
         let turn_end = self.observed.turn_end.clone().filter(|_| phase.is_some_and(|(phase, _)| phase == Phase::Idle));
         let status = machine::status(Facts {
             phase: phase.map(|(phase, _)| phase),
@@ -37,9 +41,10 @@ impl Observer {
             status,
             since: phase.map(|(_, since)| since).or(unchanged).unwrap_or_else(Time::now),
             activity: activity.filter(|_| status == LaneStatus::Working),
-            background: turn_end.map_or(0, |end| end.background),
+            background: turn_end.map_or(0, |end| end.background + self.notes.subagents + self.notes.commands),
             request: self.offer.as_ref().map(|offer| offer.request.clone()),
         };
+        self.follow_stage().await?;
         // A turn is stored as unread before it shows as over, so that whoever waits for it gets its last message.
         if self.record_turn().await? {
             board::publish(&self.hub, self.run.lane_id).await?;
@@ -48,7 +53,27 @@ impl Observer {
             board::set_live(&self.hub, self.run.lane_id, live.clone());
             self.live = Some(live);
         }
-        Ok(())
+        self.alert().await
+    }
+
+    /// Both tools go idle a moment before they say how the turn ended, and after Esc Claude never says. A short wait
+    /// keeps a failure from showing as idle, and a finished turn from showing without its last message.
+    fn settled_phase(&mut self) -> Option<(Phase, Time)> {
+        let (phase, observed) = (self.phase(), &self.observed);
+        let lacks_stop_hook = self.notes.phase.is_some() && observed.turns_begun > 0 && observed.turn_end.is_none();
+        let is_early =
+            phase.is_some_and(|(phase, _)| phase == Phase::Idle) && (lacks_stop_hook || self.notes.is_in_turn);
+        let busy = self.live.as_ref().filter(|live| matches!(live.status, LaneStatus::Starting | LaneStatus::Working));
+        if let Some(busy) =
+            busy.filter(|_| is_early && self.idle_early_at.is_none_or(|at| at.elapsed() < ENDING_PATIENCE))
+        {
+            if self.idle_early_at.is_none() {
+                (self.idle_early_at, self.next_look) = (Some(Instant::now()), FIRST_LOOK);
+            }
+            return Some((Phase::Working, busy.since));
+        }
+        self.idle_early_at = None;
+        phase
     }
 
     async fn read_file(&mut self) -> Result<()> {
@@ -64,14 +89,17 @@ impl Observer {
             if let Some(path) = blocking(move || tool.status_file(&data, &observed, wanted.as_deref(), started)).await?
             {
                 let is_watched = self.hub.files.watch(&path, &self.file_changed);
-                self.file = Some(StatusFile { path, session, is_watched });
+                self.file = Some(StatusFile { path, session, is_watched, read_length: None });
             }
         }
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let (path, length) =
+            (file.path.clone(), file.path.metadata().ok().filter(|_| tool.appends_notes()).map(|file| file.len()));
         // A file that is caught half written is read again at its next change.
-        if let Some(path) = self.file.as_ref().map(|file| file.path.clone())
-            && let Some(notes) = blocking(move || tool.notes(&path)).await?
+        if (length.is_none() || length != file.read_length)
+            && let Some(notes) = blocking(move || tool.notes(&path, started)).await?
         {
-            self.notes = notes;
+            (self.notes, file.read_length) = (notes, length);
         }
         Ok(())
     }
@@ -83,19 +111,14 @@ impl Observer {
             && phase.is_none_or(|(phase, _)| matches!(phase, Phase::Idle | Phase::SettingUp));
         let has_no_state = self.live.is_none() && phase.is_none();
         let looks = is_blocked || (is_startup && (self.is_starting_up() || self.offer.is_some() || has_no_state));
-        let screen = if looks { self.hub.tmux.screen(&self.pane()).await.ok() } else { None };
+        let screen = if looks { self.hub.tmux.screen(&self.pane).await.ok() } else { None };
         let dialog = screen.as_deref().and_then(Dialog::on);
         if dialog.is_some() && is_startup {
             self.young_until = Time(Time::now().0 + STARTUP_MILLIS);
         }
         let calls = [&self.observed.asks[..], &self.notes.open_calls].concat();
-        let episode = format!("{} {phase:?}", self.run.id);
-        self.offer =
-            (is_blocked || dialog.is_some()).then(|| Offer::new(self.run.tool, &episode, dialog, &calls, is_startup));
-    }
-
-    pub(super) fn pane(&self) -> String {
-        self.hub.home.run_pane(self.run.id).target(self.run.lane_id)
+        self.offer = (is_blocked || dialog.is_some())
+            .then(|| Offer::new(self.run.tool, &self.episode(), dialog, &calls, is_startup));
     }
 
     /// Stores a finished turn as unread, once, with its last message. Says whether anything was stored.

@@ -6,6 +6,7 @@ mod desk;
 mod files;
 mod look;
 mod machine;
+mod news;
 mod observer;
 
 use std::time::Duration;
@@ -19,7 +20,7 @@ pub(super) use self::files::Files;
 pub(super) use self::observer::Observer;
 use super::db::lane;
 use super::{Hub, board};
-use crate::model::{Activity, Error, Lane, LaneId, LaneStatus, MessageState, Request, Result, RunId, Time};
+use crate::model::{Activity, Error, Lane, LaneId, LaneStatus, Request, Result, RunId, Time};
 
 /// What the agent of a live run was last seen to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,14 +44,11 @@ pub async fn mark_read(hub: &Hub, id: LaneId) -> Result<Lane> {
 /// The lane, once its agent has nothing left to do by itself.
 pub async fn wait(hub: &Hub, id: LaneId, seconds: Option<u64>) -> Result<Lane> {
     let settled = async {
+        let mut events = board::events(hub);
         loop {
-            let (lanes, mut events) = board::subscribe(hub);
-            let lane = lanes.into_iter().find(|lane| lane.id == id).ok_or(Error::NoSuchLane { id })?;
-            let has_mail = lane.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
-            match lane.status {
-                LaneStatus::Starting | LaneStatus::Working | LaneStatus::Running => {}
-                LaneStatus::Idle | LaneStatus::Failed if lane.is_live() && has_mail => {}
-                _ => return Ok(lane),
+            let lane = board::lane(hub, id).ok_or(Error::NoSuchLane { id })?;
+            if lane.is_settled() {
+                return Ok(lane);
             }
             let _ = events.recv().await;
         }

@@ -13,6 +13,8 @@ use super::desk::Order;
 use crate::hub::Hub;
 use crate::hub::db::run;
 use crate::hub::launcher::Connection;
+use crate::hub::pipelines::{DropBox, Work};
+use crate::hub::tools::fits_argument;
 use crate::hub::tools::signals::{Notes, Observed, Phase};
 use crate::model::{LaneStatus, Result, Time};
 
@@ -25,13 +27,21 @@ const SLOWEST_LOOK: Duration = Duration::from_secs(1);
 pub struct Observer {
     pub(super) hub: Hub,
     pub(super) run: run::Model,
+    /// Whether it was launched with a prompt, which it begins on by itself.
     pub(super) had_prompt: bool,
+    /// The agent's pane, for tmux.
+    pub(super) pane: String,
+    is_drop_box_watched: bool,
+    /// The last work that the stage was detected from.
+    pub(super) work: Option<(Work, Time)>,
     launcher: Option<Connection>,
     pub(super) observed: Observed,
     pub(super) file: Option<StatusFile>,
     pub(super) file_changed: Arc<Notify>,
     pub(super) notes: Notes,
     pub(super) last_message: Option<String>,
+    /// When the agent was first seen idle with no word yet of how its turn ended.
+    pub(super) idle_early_at: Option<Instant>,
     pub(super) young_until: Time,
     pub(super) next_look: Duration,
     pub(super) offer: Option<Offer>,
@@ -55,6 +65,8 @@ pub(super) struct StatusFile {
     /// The session that it was looked up for.
     pub(super) session: Option<String>,
     pub(super) is_watched: bool,
+    /// Its length when it was read, if it is one that only grows.
+    pub(super) read_length: Option<u64>,
 }
 
 impl Observer {
@@ -63,13 +75,17 @@ impl Observer {
             hub: hub.clone(),
             // This lives as long as the run, and needs no copy of a long prompt.
             run: run::Model { prompt: None, ..run.clone() },
-            had_prompt: run.prompt.is_some(),
+            had_prompt: run.prompt.as_deref().is_some_and(fits_argument),
+            pane: String::new(),
+            is_drop_box_watched: false,
+            work: None,
             launcher: None,
             observed: Observed::default(),
             file: None,
             file_changed: Arc::default(),
             notes: Notes::default(),
             last_message: None,
+            idle_early_at: None,
             young_until: Time(run.started_at.0 + STARTUP_MILLIS),
             next_look: FIRST_LOOK,
             offer: None,
@@ -79,7 +95,14 @@ impl Observer {
 
     /// Connects to the launcher, and publishes what it knows.
     pub async fn connect(&mut self) -> Result<()> {
-        self.launcher = self.hub.home.run_pane(self.run.id).watch().await;
+        let pane = self.hub.home.run_pane(self.run.id);
+        self.launcher = pane.watch().await;
+        self.pane = pane.target(self.run.lane_id);
+        if !self.is_drop_box_watched {
+            let drop_box = DropBox::of(pane);
+            self.is_drop_box_watched =
+                !drop_box.directory().is_dir() || self.hub.files.watch(&drop_box.file(), &self.file_changed);
+        }
         self.listen(Some(SLOWEST_LOOK)).await;
         self.refresh().await
     }
@@ -145,11 +168,19 @@ impl Observer {
         self.notes.phase.or(self.observed.phase)
     }
 
+    /// Tells this wait for the user from every other.
+    pub(super) fn episode(&self) -> String {
+        format!("{} {:?}", self.run.id, self.phase())
+    }
+
     fn must_look(&self) -> bool {
         let status = self.status();
         // Codex makes a session's file a moment after its first turn begins.
         let awaits_file = status == Some(LaneStatus::Working) && (self.file.is_none() || self.has_unknown_session());
-        let lacks_word = awaits_file || self.file.as_ref().is_some_and(|file| !file.is_watched);
+        let lacks_word = awaits_file
+            || self.idle_early_at.is_some()
+            || !self.is_drop_box_watched
+            || self.file.as_ref().is_some_and(|file| !file.is_watched);
         lacks_word || self.is_starting_up() || matches!(status, Some(LaneStatus::Starting | LaneStatus::NeedsYou))
     }
 

@@ -2,15 +2,12 @@
 
 use super::dialog::squeezed;
 use super::launch::without_shell_escape;
+use crate::hub::screen::{self, Cell, Snapshot};
 
 const PROMPTS: [char; 2] = ['❯', '›'];
 const TEXT_COLUMN: usize = 2;
-
-/// A screen with its colours, and the cursor's column and row.
-pub struct Snapshot {
-    pub styled: String,
-    pub cursor: (usize, usize),
-}
+const IMAGE: &str = "[Image#";
+const LONG_PASTE: &str = "[Pasted";
 
 /// The line of the input box that the cursor is on.
 #[derive(Debug, PartialEq)]
@@ -20,65 +17,62 @@ pub enum Input {
     Other(String),
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    character: char,
-    is_faint: bool,
-    is_coloured: bool,
-    is_reversed: bool,
-}
-
-struct Cells {
-    pen: Cell,
-    rows: Vec<Vec<Cell>>,
-}
-
-impl vte::Perform for Cells {
-    fn print(&mut self, character: char) {
-        self.rows.last_mut().into_iter().for_each(|row| row.push(Cell { character, ..self.pen }));
-    }
-
-    fn execute(&mut self, byte: u8) {
-        self.rows.extend((byte == b'\n').then(Vec::new));
-    }
-
-    fn csi_dispatch(&mut self, parameters: &vte::Params, _: &[u8], _: bool, action: char) {
-        let mut codes = parameters.iter().filter(|_| action == 'm');
-        while let Some(code) = codes.next() {
-            match code {
-                [0] => self.pen = Cell::default(),
-                [faint @ (2 | 22)] => self.pen.is_faint = *faint == 2,
-                [reversed @ (7 | 27)] => self.pen.is_reversed = *reversed == 7,
-                [30..=37 | 90..=97] => self.pen.is_coloured = true,
-                [39] => self.pen.is_coloured = false,
-                [ground @ (38 | 48 | 58)] => {
-                    self.pen.is_coloured |= *ground == 38;
-                    let values = if codes.next() == Some(&[2]) { 3 } else { 1 };
-                    codes.nth(values - 1);
-                }
-                _ => {}
-            }
-        }
-    }
+fn is_grey(cell: &Cell) -> bool {
+    cell.pen.is_faint || cell.pen.colour.is_some()
 }
 
 impl Input {
-    /// An empty box may show a greyed suggestion, with the cursor drawn on its first letter.
+    /// An empty box may show a greyed suggestion, with the cursor drawn on its first letter. Then the line below is
+    /// no part of a draft, even if a stray warning was printed there.
     pub fn of(Snapshot { styled, cursor: (column, row) }: &Snapshot) -> Self {
-        let mut cells = Cells { pen: Cell::default(), rows: vec![Vec::new()] };
-        vte::Parser::new().advance(&mut cells, styled.as_bytes());
-        let text =
-            |row| cells.rows.get(row).into_iter().flatten().map(|cell: &Cell| cell.character).collect::<String>();
-        let typed =
-            cells.rows.get(*row).into_iter().flatten().skip(TEXT_COLUMN).filter(|cell| !cell.character.is_whitespace());
-        let (grey, plain): (Vec<&Cell>, _) = typed.partition(|cell| cell.is_faint || cell.is_coloured);
-        let is_blank = plain.iter().all(|cell| cell.is_reversed && !grey.is_empty());
+        let rows = screen::rows(styled);
+        let cells = |row: usize| rows.get(row).map_or(&[][..], Vec::as_slice);
+        let typed = cells(*row).iter().skip(TEXT_COLUMN).filter(|cell| !cell.character.is_whitespace());
+        let (grey, plain): (Vec<&Cell>, _) = typed.partition(|cell| is_grey(cell));
+        let is_blank = plain.iter().all(|cell| cell.pen.is_reversed && !grey.is_empty());
+        let line = screen::text(cells(*row));
         let is_empty = *column == TEXT_COLUMN
-            && text(*row).starts_with(PROMPTS)
+            && line.starts_with(PROMPTS)
             && is_blank
-            && squeezed(&text(row + 1)).is_empty();
-        if is_empty { Self::Empty } else { Self::Other(text(*row)) }
+            && (grey.iter().any(|cell| cell.pen.is_faint) || squeezed(&screen::text(cells(row + 1))).is_empty());
+        if is_empty { Self::Empty } else { Self::Other(line) }
     }
+}
+
+/// The cells of the input box, from its prompt to the end of the cursor's line.
+fn contents(Snapshot { styled, cursor: (_, row) }: &Snapshot) -> Vec<Cell> {
+    let mut rows = screen::rows(styled);
+    rows.truncate(row + 1);
+    let top = rows.iter().rposition(|cells| cells.first().is_some_and(|cell| PROMPTS.contains(&cell.character)));
+    rows.split_off(top.unwrap_or(rows.len().saturating_sub(1))).concat()
+}
+
+/// Only ASCII is compared, since terminals differ in how they keep the rest.
+fn comparable(text: &str) -> String {
+    text.chars().filter(char::is_ascii_graphic).collect()
+}
+
+/// The text without the `[Image #1]` or `[Pasted text #1]` that stand for something pasted.
+fn without(label: &str, text: &str) -> String {
+    let mut parts = text.split(label);
+    let first = parts.next().unwrap_or_default();
+    [first].into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest))).collect()
+}
+
+pub fn count_images(snapshot: &Snapshot) -> usize {
+    comparable(&screen::text(&contents(snapshot))).matches(IMAGE).count()
+}
+
+/// Whether the box holds this paste and nothing that was typed around it. Its start may have scrolled out of view, and
+/// a greyed hint may follow a slash command.
+pub fn holds_only(snapshot: &Snapshot, pasted: &str) -> bool {
+    let (cells, pasted) = (contents(snapshot), without(IMAGE, &comparable(pasted)));
+    let is_hint = |cell: &Cell| is_grey(cell) || cell.pen.is_reversed || cell.character.is_whitespace();
+    let before_hint = cells.iter().rposition(|cell| !is_hint(cell)).map_or(0, |last| last + 1);
+    [&cells[..], &cells[..before_hint]].into_iter().any(|cells| {
+        let shown = without(IMAGE, &comparable(&screen::text(cells)));
+        pasted.ends_with(&shown) || without(LONG_PASTE, &shown).is_empty()
+    })
 }
 
 /// A message as it is pasted. A last word with `@` or `$` would open a picker, which would take the Enter.
@@ -101,10 +95,27 @@ mod tests {
         assert!(is_empty("❯\u{a0}\x1b[7m \x1b[0m\n────", 2));
         assert!(is_empty("❯ \x1b[7mT\x1b[0m\x1b[2mry this\n────", 2));
         assert!(is_empty("\x1b[1m›\x1b[0m\x1b[48;2;39;41;43m \x1b[2mAsk Codex\n", 2));
+        assert!(is_empty("› \x1b[2mAsk Codex\x1b[0m\n   a warning", 2));
         assert!(!is_empty("❯ half a thought\n────", 16));
         assert!(!is_empty("\x1b[48;2;2;2;2m› with the cursor at its start\n", 2));
         assert!(!is_empty("❯ \x1b[7mx\x1b[0m\n────", 2));
         assert!(!is_empty("❯ \n  on the second line", 2));
         assert!(!is_empty("! \n────", 2));
+    }
+
+    #[test]
+    fn a_paste_is_told_from_one_with_typing_around_it() {
+        for (lines, pasted, expected) in [
+            ("❯ Sửa lỗi\n  này", "Sửa lỗi này", true),
+            ("› [Image #1] look", "look", true),
+            ("❯ [Pasted text #1 +30 lines]", "a long text", true),
+            ("❯ /model \x1b[2m[name]", "/model", true),
+            ("❯ xSửa lỗi\n  này", "Sửa lỗi này", false),
+            ("❯ look rm", "look", false),
+            ("› t[Pasted Content 1200 chars]", "a long text", false),
+        ] {
+            let snapshot = Snapshot { styled: format!("❯ earlier\n{lines}"), cursor: (0, lines.lines().count()) };
+            assert_eq!(holds_only(&snapshot, pasted), expected, "{lines}");
+        }
     }
 }

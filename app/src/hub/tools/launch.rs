@@ -2,12 +2,14 @@
 
 use std::str::FromStr;
 
-use super::{claude, codex};
+use super::{Own, claude, codex};
 use crate::model::{
     Approval, Error, PermissionMode, Result, Sandbox, Settings, StartRun, Tool, UnknownName, check_prompt, given,
 };
 
 const MAX_NAME_BYTES: usize = 256;
+/// Linux caps one argument at 131,071 bytes.
+const MAX_ARGUMENT_BYTES: usize = 120_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Launch {
@@ -58,12 +60,16 @@ impl Launch {
         })
     }
 
-    /// The tool's arguments. `extra` comes from `config.toml`; `hook` is the shell command that reports to AgentHub.
-    pub fn args(&self, extra: &[String], hook: &str) -> Vec<String> {
+    /// The tool's arguments. `extra` comes from `config.toml`.
+    pub fn args(&self, extra: &[String], own: &Own) -> Vec<String> {
         match self.safeguards {
-            Safeguards::Claude { permission_mode } => claude::args(self, permission_mode, extra, hook),
-            Safeguards::Codex { sandbox, approval } => codex::args(self, sandbox, approval, extra),
+            Safeguards::Claude { permission_mode } => claude::args(self, permission_mode, extra, own),
+            Safeguards::Codex { sandbox, approval } => codex::args(self, sandbox, approval, extra, own),
         }
+    }
+
+    pub(super) fn prompt_argument(&self) -> Option<&str> {
+        self.prompt.as_deref().filter(|prompt| fits_argument(prompt))
     }
 
     pub fn session_id(&self) -> Option<&str> {
@@ -108,6 +114,11 @@ fn choice<T: FromStr<Err = UnknownName>>(
     error: fn(String, String) -> Error,
 ) -> Result<Option<T>> {
     given(field).map(str::parse).transpose().map_err(|UnknownName { value, choices }| error(value, choices))
+}
+
+/// A longer prompt is typed, as a message is.
+pub fn fits_argument(prompt: &str) -> bool {
+    prompt.len() <= MAX_ARGUMENT_BYTES
 }
 
 /// Starting with a letter or digit keeps a value from acting as a flag.

@@ -6,6 +6,7 @@ pub(super) mod dialog;
 pub(super) mod input;
 mod installed;
 mod launch;
+mod own;
 pub(super) mod signals;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use std::path::{Path, PathBuf};
 use self::dialog::{Dialog, Reading};
 pub(super) use self::installed::{Installed, Probes};
 pub use self::installed::{binary, catalogue};
-pub(super) use self::launch::{Conversation, Launch};
+pub(super) use self::launch::{Conversation, Launch, fits_argument};
+pub(super) use self::own::Own;
 use self::signals::{Call, Notes, Observed};
 use super::environment::Variables;
 use crate::model::{Error, Result, Time, Tool, UnknownName, given};
@@ -79,11 +81,16 @@ impl Tool {
         }
     }
 
+    /// Whether that file only ever grows.
+    pub(super) fn appends_notes(self) -> bool {
+        self == Self::Codex
+    }
+
     /// Reads that file. Blocks.
-    pub(super) fn notes(self, file: &Path) -> Option<Notes> {
+    pub(super) fn notes(self, file: &Path, run_started: Time) -> Option<Notes> {
         match self {
             Self::Claude => claude::signals::notes(file),
-            Self::Codex => codex::signals::notes(file),
+            Self::Codex => codex::rollout_tail::notes(file, run_started),
         }
     }
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{ActionKind, Activity, Time};
+use crate::hub::pipelines::Work;
+use crate::model::{ActionKind, Activity, Time, shortened};
 
 /// Of a request's text. A longer one counts as not wholly read.
 const MAX_ASK_BYTES: usize = 100_000;
@@ -51,6 +52,8 @@ pub struct TurnEnd {
     pub message: Option<String>,
     /// Subagents and commands that go on after the turn.
     pub background: u32,
+    /// How many of those are subagents.
+    pub subagents: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +69,7 @@ pub enum Signal {
     Asks(Call),
     Did(Call),
     TurnEnded(TurnEnd),
+    Work(Work),
 }
 
 /// The sum of an agent's signals. Its launcher keeps this, so nothing is missed while the server is down.
@@ -84,6 +88,8 @@ pub struct Observed {
     pub activity: Option<Activity>,
     /// Calls that permission was asked for, and that have yet to finish.
     pub asks: Vec<Call>,
+    /// The latest call that tells of a stage, and when it began.
+    pub work: Option<(Work, Time)>,
 }
 
 impl Observed {
@@ -98,6 +104,7 @@ impl Observed {
                 (self.turn_end, self.activity, self.asks) = (None, None, Vec::new());
             }
             Signal::Doing(activity) => self.activity = Some(activity),
+            Signal::Work(work) => self.work = Some((work, now)),
             Signal::Asks(call) => push_latest(&mut self.asks, call),
             Signal::Did(call) => {
                 self.activity.take_if(|activity| *activity == call.activity());
@@ -124,12 +131,14 @@ pub struct Notes {
     /// Calls that have begun and not finished.
     pub open_calls: Vec<Call>,
     pub last_message: Option<String>,
+    pub work: Option<(Work, Time)>,
+    /// A turn has begun, and its end is yet to be written.
+    pub is_in_turn: bool,
+    /// Subagents, and commands in the background, that have begun and not finished.
+    pub subagents: u32,
+    pub commands: u32,
 }
 
 pub fn last_message(text: &str) -> Option<String> {
     Some(shortened(text.trim(), MAX_MESSAGE_CHARS)).filter(|text| !text.is_empty())
-}
-
-fn shortened(text: &str, chars: usize) -> String {
-    text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -2,21 +2,22 @@
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
+use leptos_router::hooks::{use_location, use_navigate};
 
 use super::PipelineField;
 use super::remove::RemoveDialog;
 use crate::model::{EditLane, Lane, LaneKind};
+use crate::ui::address::at_query;
 use crate::ui::notices::notices;
 use crate::ui::task::Task;
-use crate::ui::widgets::{Dialog, ErrorText, Field, Menu, StatusMark, TextInput, ToolBadge};
+use crate::ui::widgets::{Dialog, ErrorText, Field, Menu, StatusMark, Submit, TextInput, ToolBadge};
 use crate::ui::workspace::workspace;
-use crate::ui::{bridge, calls, words};
+use crate::ui::{calls, words};
 
 #[component]
 pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
     let (workspace, notices) = (workspace(), notices());
     let Lane { id, tool, kind, cwd, .. } = lane.get_untracked();
-    let (editing, removing) = (RwSignal::new(false), RwSignal::new(false));
     let (interrupting, stopping) = (Task::for_button(), Task::for_button());
     let status = Signal::derive(move || lane.read().status_word());
     let branch = move || {
@@ -30,12 +31,10 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
             lane.last_run.as_ref().filter(|_| lane.is_live()).map(|run| words::settings_summary(&run.settings));
         words::dotted([Some(tool.product_name().into()), settings])
     };
+    let (navigate, here) = (StoredValue::new(use_navigate()), use_location().pathname);
+    let open = move |dialog: &str| navigate.read_value()(&format!("{}?{dialog}", here.read()), Default::default());
     let editor_url = workspace.editor_url(&cwd);
-    let copy_path = move |_| {
-        if bridge::copy_text(&lane.read().cwd) {
-            notices.say(tr!("copied"));
-        }
-    };
+    let copy_path = move |_| notices.copy(&lane.read().cwd);
     view! {
         <div class="lane-card">
             <div class="heading">
@@ -55,10 +54,10 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                     <button type="button" disabled=stopping.busy on:click=move |_| stopping.run(calls::stop(id))>{move_tr!("stop")}</button>
                 </Show>
                 <Menu label=move_tr!("lane-menu")>
-                    <button type="button" on:click=move |_| editing.set(true)>{move_tr!("lane-edit")}</button>
+                    <button type="button" on:click=move |_| open("edit")>{move_tr!("lane-edit")}</button>
                     <button type="button" on:click=copy_path>{move_tr!("copy-path")}</button>
                     <a href=editor_url rel="external">{move_tr!("open-in-editor")}</a>
-                    <button type="button" class="danger" on:click=move |_| removing.set(true)>{move_tr!("lane-remove")}</button>
+                    <button type="button" class="danger" on:click=move |_| open("remove")>{move_tr!("lane-remove")}</button>
                 </Menu>
             </div>
             <div class="chips">
@@ -68,31 +67,29 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                 <span class="path" title=cwd.clone()>{workspace.short_path(&cwd)}</span>
             </div>
         </div>
-        {move || editing.get().then(|| view! { <EditDialog lane=lane.get_untracked() open=editing /> })}
-        {move || removing.get().then(|| view! { <RemoveDialog lane=lane.get_untracked() open=removing /> })}
+        {at_query("edit", move |close| view! { <EditDialog lane=lane.get_untracked() close /> }.into_any())}
+        {at_query("remove", move |close| view! { <RemoveDialog lane=lane.get_untracked() close /> }.into_any())}
     }
     .into_any()
 }
 
 #[component]
-fn EditDialog(lane: Lane, open: RwSignal<bool>) -> impl IntoView {
-    let (task, title, pipeline) = (Task::for_form(), RwSignal::new(lane.title), RwSignal::new(lane.pipeline));
-    let close = Callback::new(move |()| open.set(false));
-    let submit = Callback::new(move |()| {
-        let request = EditLane { title: Some(title.get()), pipeline: Some(pipeline.get()) };
-        task.run(async move { calls::edit_lane(lane.id, request).await.map(|()| _ = open.try_set(false)) });
+fn EditDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
+    let (task, title, pipeline) = (Task::for_form(), RwSignal::new(lane.title), RwSignal::new(lane.pipeline.clone()));
+    let submit = Submit::new(move_tr!("save"), task, move || {
+        let request = EditLane {
+            title: Some(title.get()),
+            pipeline: Some(pipeline.get()).filter(|chosen| *chosen != lane.pipeline),
+        };
+        task.run(async move { calls::edit_lane(lane.id, request).await.map(|()| _ = close.try_run(())) });
     });
     view! {
         <Dialog title=move_tr!("lane-edit-title") close submit>
             <Field id="edit-title" label=move_tr!("title-label") problem=task.at(&["EBADTITLE"])>
                 <TextInput value=title />
             </Field>
-            <PipelineField id="edit-pipeline" value=pipeline task />
+            <PipelineField id="edit-pipeline" directory=lane.repo.into() value=pipeline task />
             <ErrorText problem=task.except(&[&["EBADTITLE", "EBADPIPELINE"]]) />
-            <div class="buttons end">
-                <button type="button" on:click=move |_| close.run(())>{move_tr!("cancel")}</button>
-                <button type="submit" class="primary" disabled=task.busy>{move_tr!("save")}</button>
-            </div>
         </Dialog>
     }
     .into_any()

@@ -1,15 +1,16 @@
-//! The box under the console that messages are written in, and the lane's queue of them.
+//! The box under the console that messages are written in.
 
-use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::ev::{DragEvent, KeyboardEvent, SubmitEvent};
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 
-use super::PromptField;
-use crate::model::{EditMessage, Lane, LaneId, LaneStatus, Message, MessageId, MessageState};
+use super::Queue;
+use super::attachments::{Attached, Attachments};
+use crate::model::{Lane, NewMessage};
 use crate::ui::calls;
 use crate::ui::draft::{self, draft};
 use crate::ui::task::Task;
-use crate::ui::widgets::{Dialog, ErrorText};
+use crate::ui::widgets::ErrorText;
 use crate::ui::workspace::{Link, workspace};
 
 #[component]
@@ -17,13 +18,15 @@ pub fn Composer(lane: Memo<Lane>) -> impl IntoView {
     let (id, link) = (lane.read_untracked().id, workspace().link);
     let name = move || format!("{id}.message");
     let (text, task) = (draft(name(), String::new()), Task::for_form());
+    let attachments = Attachments::new(format!("{id}.images"));
     let send = move || {
-        let sent = text.get();
-        if sent.trim().is_empty() {
+        let (sent, images, edit_images) = (text.get(), attachments.names(), attachments.editor());
+        if (sent.trim().is_empty() && images.is_empty()) || attachments.is_uploading() {
             return;
         }
         task.run(async move {
-            calls::send_message(id, sent.clone()).await?;
+            calls::send_message(id, NewMessage { text: Some(sent.clone()), images: images.clone() }).await?;
+            images.iter().for_each(|name| edit_images(name, false));
             // What was typed meanwhile stays.
             let rest = text.try_get_untracked().map(|now| now.strip_prefix(&sent).map_or(now.clone(), String::from));
             draft::save(&name(), rest.as_deref().unwrap_or_default());
@@ -42,13 +45,22 @@ pub fn Composer(lane: Memo<Lane>) -> impl IntoView {
         event.prevent_default();
         send();
     };
-    let goes_at_once =
-        move || lane.with(|lane| lane.queue.is_empty() && matches!(lane.status, LaneStatus::Idle | LaneStatus::Failed));
+    let goes_at_once = move || lane.with(|lane| lane.queue.is_empty() && lane.status.is_between_turns());
     view! {
-        <div class="composer">
+        <div class="composer" on:dragover=|event: DragEvent| event.prevent_default() on:drop=move |event| attachments.take(&event)>
             <Queue lane />
             <ErrorText problem=task.problem />
+            <Attached attachments />
             <form on:submit=on_submit>
+                <span class="button attach" title=move_tr!("image-attach")>
+                    <input
+                        type="file"
+                        multiple
+                        accept="image/png,image/jpeg,image/gif,image/webp"
+                        aria-label=move_tr!("image-attach")
+                        on:change=move |event| attachments.take(&event)
+                    />
+                </span>
                 <textarea
                     rows="1"
                     placeholder=move_tr!("message-label")
@@ -56,85 +68,13 @@ pub fn Composer(lane: Memo<Lane>) -> impl IntoView {
                     disabled=move || link.get() == Link::Loading
                     bind:value=text
                     on:keydown=on_key
+                    on:paste=move |event| attachments.take(&event)
                 ></textarea>
-                <button type="submit" disabled=move || task.busy.get() || link.get() == Link::Loading>
+                <button type="submit" disabled=move || task.busy.get() || attachments.is_uploading() || link.get() == Link::Loading>
                     {move || if goes_at_once() { tr!("message-send") } else { tr!("message-queue") }}
                 </button>
             </form>
         </div>
-    }
-    .into_any()
-}
-
-#[component]
-pub fn Queue(lane: Memo<Lane>) -> impl IntoView {
-    let (id, editing) = (lane.read_untracked().id, RwSignal::new(None));
-    let queue = Memo::new(move |_| lane.read().queue.clone());
-    let row = move |(place, message)| view! { <QueueRow lane=id place message editing /> };
-    let held = move || {
-        let lane = lane.read();
-        let is_next = lane.queue.first()?.state == MessageState::Queued;
-        let why = if lane.is_live() { lane.status.as_str() } else { "stopped" };
-        (is_next && ["idle", "stopped", "running"].contains(&why))
-            .then(|| view! { <p class="hint held">{move_tr!("message-held", { "status" => why })}</p> })
-    };
-    view! {
-        <ol class="queue">{move || queue.get().into_iter().enumerate().map(row).collect_view()}</ol>
-        {held}
-        {move || editing.get().map(|message| view! { <EditDialog lane=id message editing /> })}
-    }
-    .into_any()
-}
-
-#[component]
-fn QueueRow(lane: LaneId, place: usize, message: Message, editing: RwSignal<Option<Message>>) -> impl IntoView {
-    let (Message { id, state, text }, task) = (message, Task::for_button());
-    let button = move |face: Signal<String>,
-                       label: Signal<String>,
-                       act: fn(LaneId, MessageId, usize, Task, RwSignal<Option<Message>>)| {
-        let is_off = state == MessageState::Sending;
-        view! { <button type="button" title=label aria-label=label disabled=is_off on:click=move |_| act(lane, id, place, task, editing)>{face}</button> }
-            .into_any()
-    };
-    let (retry, edit) = (move_tr!("message-retry"), move_tr!("message-edit"));
-    view! {
-        <li data-state=state.as_str()>
-            <span class="badge">{move_tr!("message-state", { "state" => state.as_str() })}</span>
-            <span class="text">{text}</span>
-            {(state == MessageState::Undelivered).then(|| button(retry, retry, |lane, id, _, task, _| {
-                task.run(calls::edit_message(lane, id, EditMessage { retry: true, ..Default::default() }));
-            }))}
-            {(place > 0).then(|| button("↑".into(), move_tr!("message-earlier"), |lane, id, place, task, _| {
-                task.run(calls::edit_message(lane, id, EditMessage { position: Some(place - 1), ..Default::default() }));
-            }))}
-            {button(edit, edit, |lane, id, _, task, editing| {
-                task.run(async move { calls::message(lane, id).await.map(|whole| drop(editing.try_set(Some(whole)))) });
-            })}
-            {button("✕".into(), move_tr!("message-cancel"), |lane, id, _, task, _| task.run(calls::cancel_message(lane, id)))}
-        </li>
-    }
-    .into_any()
-}
-
-#[component]
-fn EditDialog(lane: LaneId, message: Message, editing: RwSignal<Option<Message>>) -> impl IntoView {
-    let (task, text) = (Task::for_form(), RwSignal::new(message.text));
-    let close = Callback::new(move |()| editing.set(None));
-    let submit = Callback::new(move |()| {
-        let request = EditMessage { text: Some(text.get()), ..Default::default() };
-        task.run(
-            async move { calls::edit_message(lane, message.id, request).await.map(|()| drop(editing.try_set(None))) },
-        );
-    });
-    view! {
-        <Dialog title=move_tr!("message-edit-title") close submit>
-            <PromptField id="edit-message" label=move_tr!("message-label") hint=move_tr!("message-edit-hint") value=text task />
-            <ErrorText problem=task.problem />
-            <div class="buttons end">
-                <button type="button" on:click=move |_| close.run(())>{move_tr!("cancel")}</button>
-                <button type="submit" class="primary" disabled=task.busy>{move_tr!("save")}</button>
-            </div>
-        </Dialog>
     }
     .into_any()
 }

@@ -1,11 +1,11 @@
 //! A lane's pipeline: its stages, the current one and the time in each; and the field that chooses one.
 
 use leptos::prelude::*;
-use leptos_fluent::move_tr;
+use leptos_fluent::{move_tr, tr};
 
-use crate::model::{Lane, PIPELINES, Pipeline};
-use crate::ui::task::Task;
-use crate::ui::widgets::{Choice, Field, Select};
+use crate::model::{Lane, Pipeline};
+use crate::ui::task::{Task, latest};
+use crate::ui::widgets::{Choice, ErrorText, Field, Select};
 use crate::ui::workspace::workspace;
 use crate::ui::{calls, words};
 
@@ -15,9 +15,12 @@ pub fn PipelineMap(lane: Memo<Lane>) -> impl IntoView {
     let task = Task::for_button();
     let stage = move |(index, name)| view! { <Stage lane index name task /> };
     view! {
-        <ol class="pipeline" aria-label=move_tr!("pipeline-label")>
-            {move || names.get().into_iter().enumerate().map(stage).collect_view()}
-        </ol>
+        <div class="pipeline-row">
+            <ErrorText problem=Memo::new(move |_| lane.read().pipeline_problem.clone()) />
+            <ol class="pipeline" aria-label=move_tr!("pipeline-label")>
+                {move || names.get().into_iter().enumerate().map(stage).collect_view()}
+            </ol>
+        </div>
     }
     .into_any()
 }
@@ -32,12 +35,14 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     let finished_seconds = move || lane.read().stages.get(index)?.seconds;
     // A stage that was skipped isn't shown as done.
     let is_done = move || current.get() > Some(index) && finished_seconds().is_some();
+    let is_detected = move || is_current() && lane.read().stage_detected;
     let time = move || {
         let visit = lane.read().stage_since.filter(|_| is_current()).map(|since| now.get().seconds_since(since));
-        [finished_seconds(), visit].into_iter().flatten().reduce(|a, b| a + b).map(words::duration)
+        let time = [finished_seconds(), visit].into_iter().flatten().reduce(|a, b| a + b).map(words::duration);
+        words::dotted([time, is_detected().then(|| tr!("stage-detected"))])
     };
     view! {
-        <li class:done=is_done>
+        <li class:done=is_done class:detected=is_detected>
             <button
                 type="button"
                 aria-current=move || is_current().then_some("step")
@@ -53,16 +58,35 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
 }
 
 #[component]
-pub fn PipelineField(id: &'static str, value: RwSignal<String>, task: Task) -> impl IntoView {
-    let choices =
-        Signal::derive(|| PIPELINES.iter().map(|one| Choice::new(one.name, words::pipeline_name(one.name))).collect());
-    let stages = Signal::derive(move || {
-        let stages = Pipeline::named(&value.read()).map(|pipeline| pipeline.stages).unwrap_or_default();
-        stages.iter().map(|stage| words::stage_name(stage)).collect::<Vec<_>>().join(" → ")
+pub fn PipelineField(
+    id: &'static str,
+    directory: Signal<String>,
+    value: RwSignal<String>,
+    task: Task,
+) -> impl IntoView {
+    let answer = latest(move || calls::pipelines(directory.get()));
+    let pipelines = Memo::new(move |_| answer.get().and_then(Result::ok).unwrap_or_else(Pipeline::built_in));
+    let choices = Signal::derive(move || {
+        let mut names: Vec<_> = pipelines.get().into_iter().map(|pipeline| pipeline.name).collect();
+        // What will be sent is always what is shown.
+        names.extend(Some(value.get()).filter(|chosen| !names.contains(chosen)));
+        names.iter().map(|name| Choice::new(name, words::pipeline_name(name))).collect()
     });
+    let stages = Signal::derive(move || {
+        let stages = pipelines
+            .get()
+            .into_iter()
+            .filter(|pipeline| pipeline.name == *value.read())
+            .flat_map(|pipeline| pipeline.stages);
+        stages.map(|stage| words::stage_name(&stage)).collect::<Vec<_>>().join(" → ")
+    });
+    let refusal = task.at(&["EBADPIPELINE"]);
+    // A mistake in the file is shown at once, but only a refusal takes the focus.
+    let mistake = Memo::new(move |_| answer.get().and_then(Result::err).filter(|_| refusal.read().is_none()));
     view! {
-        <Field id label=move_tr!("pipeline-label") hint=stages problem=task.at(&["EBADPIPELINE"])>
+        <Field id label=move_tr!("pipeline-label") hint=stages problem=refusal>
             <Select value choices />
+            <ErrorText problem=mistake />
         </Field>
     }
     .into_any()

@@ -8,13 +8,13 @@ use crate::message_args;
 use crate::model::{Lane, LaneKind, RemovalPlan, RemoveLane};
 use crate::ui::notices::notices;
 use crate::ui::task::{Task, latest};
-use crate::ui::widgets::{Checkbox, Dialog, ErrorText};
+use crate::ui::widgets::{Checkbox, Dialog, ErrorText, Submit};
 use crate::ui::{calls, words};
 
 const LISTED: usize = 100;
 
 #[component]
-pub fn RemoveDialog(lane: Lane, open: RwSignal<bool>) -> impl IntoView {
+pub fn RemoveDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
     let (id, kind, is_live) = (lane.id, lane.kind, lane.is_live());
     let (notices, navigate, task, delete_branch) = (notices(), use_navigate(), Task::for_form(), RwSignal::new(false));
     // A refusal means that the worktree has changed since it was looked at.
@@ -24,19 +24,27 @@ pub fn RemoveDialog(lane: Lane, open: RwSignal<bool>) -> impl IntoView {
     });
     let plan = Memo::new(move |_| answer.get().and_then(Result::ok));
     let needs_force = move || plan.read().as_ref().is_some_and(|plan| !plan.unsaved.is_empty());
-    let close = Callback::new(move |()| open.set(false));
-    let submit = Callback::new(move |()| {
-        let options = RemoveLane { force: needs_force(), delete_branch: delete_branch.get() };
-        let (navigate, language) = (navigate.clone(), words::language());
-        task.run(async move {
-            let removed = calls::remove_lane(id, options).await?;
-            navigate("/", Default::default());
-            let warning = |names: String| language.message("remove-leftovers", &message_args!(processes = names));
-            notices.warning.set(removed.leftover_names().map(warning));
-            notices.say(language.message("removed", &message_args!(trashed = removed.trash.is_some().to_string())));
-            Ok(())
-        });
-    });
+    let submit = Submit::new(
+        Signal::derive(move || if needs_force() { tr!("remove-anyway") } else { tr!("remove-confirm") }),
+        task,
+        move || {
+            let options = RemoveLane { force: needs_force(), delete_branch: delete_branch.get() };
+            let (navigate, language) = (navigate.clone(), words::language());
+            task.run(async move {
+                let removed = calls::remove_lane(id, options).await?;
+                navigate("/", Default::default());
+                let warning = |names: String| language.message("remove-leftovers", &message_args!(processes = names));
+                notices.warning.set(removed.leftover_names().map(warning));
+                notices.say(language.message("removed", &message_args!(trashed = removed.trash.is_some().to_string())));
+                Ok(())
+            });
+        },
+    );
+    let submit = Submit {
+        is_off: Signal::derive(move || task.busy.get() || answer.read().is_none()),
+        is_dangerous: true,
+        ..submit
+    };
     let contents = move || match answer.get() {
         None => view! { <p class="hint">{move_tr!("remove-checking")}</p> }.into_any(),
         Some(Ok(plan)) => view! { <Contents plan delete_branch /> }.into_any(),
@@ -48,12 +56,6 @@ pub fn RemoveDialog(lane: Lane, open: RwSignal<bool>) -> impl IntoView {
             {is_live.then(|| view! { <p>{move_tr!("remove-stops")}</p> })}
             {(kind == LaneKind::Worktree).then_some(contents)}
             <ErrorText problem=task.problem />
-            <div class="buttons end">
-                <button type="button" autofocus on:click=move |_| close.run(())>{move_tr!("cancel")}</button>
-                <button type="submit" class="primary danger" disabled=move || task.busy.get() || answer.read().is_none()>
-                    {move || if needs_force() { tr!("remove-anyway") } else { tr!("remove-confirm") }}
-                </button>
-            </div>
         </Dialog>
     }
     .into_any()

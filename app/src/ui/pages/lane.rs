@@ -8,7 +8,7 @@ use super::PageTitle;
 use super::not_found::NotFound;
 use crate::model::{Lane, LaneId, LaneStatus};
 use crate::ui::calls;
-use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, PipelineMap, RunSetup};
+use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, MessageEditor, PipelineMap, RunSetup};
 use crate::ui::runs::RunHistory;
 use crate::ui::workspace::workspace;
 
@@ -47,6 +47,8 @@ pub fn LanePage() -> impl IntoView {
         let id = params.read().get_str("id")?.parse::<LaneId>().ok()?;
         (tab.read().is_some() && workspace.lanes.read().contains_key(&id)).then_some(id)
     });
+    Effect::new(move || workspace.shown.set(id.get()));
+    on_cleanup(move || _ = workspace.shown.try_set(None));
     move || match id.get().and_then(|id| workspace.follow(id)) {
         Some(lane) => view! { <LaneView lane tab /> }.into_any(),
         None => NotFound().into_any(),
@@ -60,6 +62,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
         Memo::new(move |_| lane.with(|lane| lane.last_run.as_ref().filter(|_| lane.is_live()).map(|run| run.id)));
     let is_missing = Memo::new(move |_| lane.read().status == LaneStatus::Missing);
     mark_read_when_seen(lane);
+    let editor = MessageEditor::provide(id);
     let link = move |own: Tab| {
         let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
         view! { <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>{move || own.label()}</a> }
@@ -85,22 +88,17 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
             <nav class="tabs" aria-label=move_tr!("tabs-label")>{Tab::ALL.map(link).collect_view()}</nav>
             {body}
         </div>
+        {editor}
     }
     .into_any()
 }
 
 /// A tab in the background hasn't shown the user anything.
 fn mark_read_when_seen(lane: Memo<Lane>) {
-    let (id, shown) = (lane.read_untracked().id, Trigger::new());
+    let (id, is_visible) = (lane.read_untracked().id, workspace().is_visible);
     let unread = Memo::new(move |_| lane.read().unread);
     Effect::new(move || {
-        shown.track();
-        let listener =
-            window_event_listener(leptos::ev::Custom::<leptos::ev::Event>::new("visibilitychange"), move |_| {
-                shown.notify()
-            });
-        on_cleanup(move || listener.remove());
-        if unread.get() && !document().hidden() {
+        if unread.get() && is_visible.get() {
             leptos::task::spawn_local(async move { drop(calls::mark_read(id).await) });
         }
     });

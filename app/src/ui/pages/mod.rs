@@ -3,6 +3,7 @@
 pub mod home;
 pub mod lane;
 pub mod not_found;
+pub mod overview;
 pub mod runs;
 pub mod sign_in;
 pub mod trash;
@@ -12,8 +13,8 @@ use leptos::prelude::*;
 /// leptos_meta sets only the first title. In the browser it would read `text` outside any owner, and so panic.
 #[component]
 fn PageTitle(text: Signal<String>) -> impl IntoView {
-    let lanes = super::workspace::workspace().lanes;
-    let title = move || match lanes.read().values().filter(|lane| lane.wants_attention()).count() {
+    let waiting = super::workspace::workspace().waiting;
+    let title = move || match waiting.get() {
         0 => format!("{} · AgentHub", text.read()),
         waiting => format!("({waiting}) {} · AgentHub", text.read()),
     };

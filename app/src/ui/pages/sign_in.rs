@@ -30,6 +30,11 @@ pub fn SignIn(language: Language, state: SignInState) -> impl IntoView {
             <h1>{title}</h1>
             <p>{text("sign-in-text")}</p>
             <code class="command">"agenthub open"</code>
+            // An installed app has no address bar to open a link in.
+            <form action="/signin">
+                <input type="text" name="code" required autocomplete="off" placeholder=text("sign-in-paste") aria-label=text("sign-in-paste") />
+                <button type="submit">{text("sign-in")}</button>
+            </form>
         </main>
     }
     .into_any()

@@ -7,7 +7,7 @@ use leptos_router::hooks::use_navigate;
 use super::PageTitle;
 use crate::model::{TrashEntry, directory_name};
 use crate::ui::task::Task;
-use crate::ui::widgets::{Dialog, ErrorText, LocalTime, ToolBadge, loaded};
+use crate::ui::widgets::{Dialog, ErrorText, LocalTime, Submit, ToolBadge, loaded};
 use crate::ui::workspace::workspace;
 use crate::ui::{calls, words};
 
@@ -85,7 +85,7 @@ fn Entry(entry: TrashEntry, doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView 
 fn Confirmation(doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView {
     let task = Task::for_form();
     let close = Callback::new(move |()| doomed.set(Vec::new()));
-    let submit = Callback::new(move |()| {
+    let submit = Submit::new(move_tr!("trash-confirm"), task, move || {
         task.run(async move {
             while let Some(entry) = doomed.try_get_untracked().and_then(|mut entries| entries.pop()) {
                 calls::delete_for_good(entry.lane_id).await?;
@@ -94,15 +94,12 @@ fn Confirmation(doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView {
             Ok(())
         });
     });
+    let submit = Submit { is_dangerous: true, ..submit };
     view! {
         <Dialog title=move_tr!("trash-confirm-title") close submit>
             <p><strong>{move || total(&doomed.read())}</strong></p>
             <p>{move_tr!("trash-confirm-text")}</p>
             <ErrorText problem=task.problem />
-            <div class="buttons end">
-                <button type="button" on:click=move |_| close.run(())>{move_tr!("cancel")}</button>
-                <button type="submit" class="primary danger" disabled=task.busy>{move_tr!("trash-confirm")}</button>
-            </div>
         </Dialog>
     }
     .into_any()

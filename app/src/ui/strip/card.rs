@@ -18,16 +18,16 @@ pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
     let changed_at = Memo::new(move |_| lane.with(|lane| lane.status_since.or(lane.last_run.as_ref()?.ended_at)));
     let age = move || changed_at.get().map(|time| format!("· {}", words::since(time)));
     view! {
-                <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
-                    <StatusMark status=Signal::derive(move || lane.read().status_word()) />
-                    <span class="title">{move || lane.read().title.clone()}</span>
-                    <ToolBadge tool />
-                    <span class="detail">
-    <span>{move || detail(&lane.read())}</span>
-    <span>{age}</span>
-    </span>
-                </a>
-        }
+        <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
+            <StatusMark status=Signal::derive(move || lane.read().status_word()) />
+            <span class="title">{move || lane.read().title.clone()}</span>
+            <ToolBadge tool />
+            <span class="detail">
+                <span>{move || detail(&lane.read())}</span>
+                <span>{age}</span>
+            </span>
+        </a>
+    }
     .into_any()
 }
 

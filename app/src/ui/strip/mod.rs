@@ -5,13 +5,13 @@ mod waiting;
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
-use leptos_router::hooks::use_location;
 
-use self::card::LaneStripCard;
+pub use self::card::LaneStripCard;
 use self::waiting::NeedsYou;
+use super::address::with_query;
 use super::draft::draft;
 use super::workspace::{Link, workspace};
-use crate::model::{Lane, LaneId, directory_name, fold};
+use crate::model::{Lane, LaneId, directory_name, fold, matches_words};
 
 #[component]
 pub fn LaneStrip() -> impl IntoView {
@@ -31,7 +31,7 @@ pub fn LaneStrip() -> impl IntoView {
     let repos = move || groups.read().iter().map(|(repo, _)| repo.clone()).collect::<Vec<_>>();
     let nothing = move || {
         let text = || if workspace.lanes.read().is_empty() { tr!("strip-empty") } else { tr!("strip-no-match") };
-        let is_blank = groups.read().is_empty() && !workspace.lanes.read().values().any(Lane::wants_attention);
+        let is_blank = groups.read().is_empty() && workspace.waiting.get() == 0;
         is_blank.then(|| view! { <p class="hint">{text()}</p> })
     };
     view! {
@@ -58,15 +58,14 @@ pub fn LaneStrip() -> impl IntoView {
 
 #[component]
 pub fn AddLaneLink() -> impl IntoView {
-    let path = use_location().pathname;
-    view! { <a class="button primary" href=move || format!("{}?add", path.read())>{move_tr!("add-lane")}</a> }
+    view! { <a class="button primary" href=with_query("add")>{move_tr!("add-lane")}</a> }
 }
 
 /// Every word of the folded filter is somewhere in the lane's title, branch, repository or tool.
 fn matches(lane: &Lane, filter: &str) -> bool {
     let fields =
         [&lane.title, lane.branch.as_deref().unwrap_or_default(), directory_name(&lane.repo), lane.tool.as_str()];
-    filter.split_whitespace().all(|word| fields.iter().any(|field| fold(field).contains(word)))
+    matches_words(&fields, filter)
 }
 
 #[component]

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use leptos::ev::keydown;
+use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use leptos_fluent::move_tr;
-use leptos_router::hooks::{use_location, use_navigate};
+use leptos_router::hooks::use_navigate;
 
 use super::card::LaneStripCard;
 use crate::model::{ALLOW, ActionKind, DENY, Lane, LaneId, Request};
 use crate::ui::calls;
+use crate::ui::shortcut::on_shortcut;
 use crate::ui::task::Task;
 use crate::ui::workspace::workspace;
 
@@ -27,22 +28,15 @@ fn in_order(lanes: &BTreeMap<LaneId, Lane>) -> Vec<LaneId> {
 
 #[component]
 pub fn NeedsYou() -> impl IntoView {
-    let (workspace, path, navigate) = (workspace(), use_location().pathname, use_navigate());
+    let (workspace, navigate) = (workspace(), use_navigate());
     let ids = Memo::new(move |_| in_order(&workspace.lanes.read()));
-    Effect::new(move || {
-        let navigate = navigate.clone();
-        window_event_listener(keydown, move |event| {
-            let in_terminal = document().active_element().is_some_and(|focus| focus.class_name().contains("xterm"));
-            if event.code() != "KeyN" || !event.alt_key() || event.ctrl_key() || event.meta_key() || in_terminal {
-                return;
-            }
-            let urls: Vec<_> = ids.get_untracked().iter().map(|id| format!("/lanes/{id}")).collect();
-            let next = urls.iter().position(|url| *url == path.get_untracked()).map_or(0, |current| current + 1);
-            if let Some(url) = urls.get(next).or(urls.first()) {
-                event.prevent_default();
-                navigate(url, Default::default());
-            }
-        });
+    let is_shortcut =
+        |event: &KeyboardEvent| event.code() == "KeyN" && event.alt_key() && !event.ctrl_key() && !event.meta_key();
+    on_shortcut(is_shortcut, move || {
+        let ids = ids.get_untracked();
+        let next =
+            ids.iter().position(|id| Some(*id) == workspace.shown.get_untracked()).map_or(0, |current| current + 1);
+        ids.get(next).or(ids.first()).inspect(|id| navigate(&format!("/lanes/{id}"), Default::default()));
     });
     let card = move |id| {
         let lane = workspace.follow(id)?;

@@ -3,12 +3,36 @@
 use leptos::ev::{FocusEvent, KeyboardEvent, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
+use leptos_fluent::tr;
 use send_wrapper::SendWrapper;
 use wasm_bindgen::JsCast;
 
+use crate::ui::task::Task;
+
+/// What a dialog's main button says and does.
+#[derive(Clone, Copy)]
+pub struct Submit {
+    pub label: Signal<String>,
+    pub run: Callback<()>,
+    pub is_off: Signal<bool>,
+    /// It is red, and the focus starts on Cancel.
+    pub is_dangerous: bool,
+}
+
+impl Submit {
+    pub fn new(label: Signal<String>, task: Task, run: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { label, run: Callback::new(move |()| run()), is_off: task.busy.into(), is_dangerous: false }
+    }
+}
+
 /// A form in a modal. The browser traps the focus and closes it on Esc.
 #[component]
-pub fn Dialog(title: Signal<String>, close: Callback<()>, submit: Callback<()>, children: Children) -> impl IntoView {
+pub fn Dialog(
+    title: Signal<String>,
+    close: Callback<()>,
+    #[prop(optional)] submit: Option<Submit>,
+    children: Children,
+) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     Effect::new(move || {
         let Some(dialog) = dialog.get() else { return };
@@ -22,13 +46,23 @@ pub fn Dialog(title: Signal<String>, close: Callback<()>, submit: Callback<()>, 
     });
     let on_submit = move |event: SubmitEvent| {
         event.prevent_default();
-        submit.run(());
+        submit.inspect(|submit| submit.run.run(()));
     };
+    let is_dangerous = submit.is_some_and(|submit| submit.is_dangerous);
+    let main_button = submit.map(|Submit { label, is_off, .. }| {
+        view! { <button type="submit" class="primary" class:danger=is_dangerous disabled=is_off>{label}</button> }
+    });
     view! {
         <dialog node_ref=dialog aria-labelledby="dialog-title" on:cancel=move |_: leptos::ev::Event| close.run(())>
             <form novalidate on:submit=on_submit>
                 <h2 id="dialog-title">{title}</h2>
                 {children()}
+                <div class="buttons end">
+                    <button type="button" autofocus=is_dangerous on:click=move |_| close.run(())>
+                        {move || if submit.is_some() { tr!("cancel") } else { tr!("close") }}
+                    </button>
+                    {main_button}
+                </div>
             </form>
         </dialog>
     }

@@ -159,11 +159,17 @@ pub fn Segments(
 }
 
 #[component]
-pub fn Checkbox(value: RwSignal<bool>, label: Signal<String>, hint: Signal<String>) -> impl IntoView {
+pub fn Checkbox(
+    value: RwSignal<bool>,
+    label: Signal<String>,
+    hint: Signal<String>,
+    #[prop(optional)] changed: Option<Callback<bool>>,
+) -> impl IntoView {
+    let on_change = move |event| changed.into_iter().for_each(|changed| changed.run(event_target_checked(&event)));
     view! {
         <div class="field">
             <label class="checkbox">
-                <input type="checkbox" bind:checked=value />
+                <input type="checkbox" bind:checked=value on:change=on_change />
                 {label}
             </label>
             <p class="hint">{hint}</p>

@@ -7,7 +7,7 @@ mod loaded;
 mod marks;
 
 pub use self::combo::Combo;
-pub use self::dialog::{Dialog, Menu};
+pub use self::dialog::{Dialog, Menu, Submit};
 pub use self::fields::*;
 pub use self::loaded::loaded;
 pub use self::marks::{LocalTime, StatusMark, ToolBadge};

@@ -1,4 +1,4 @@
-//! Health, sign-in links, and signing browsers out.
+//! Health, sign-in links, signing browsers out, and replacing the token.
 
 use agenthub_app::hub::{Hub, access};
 use axum::Json;
@@ -6,8 +6,8 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::http::Server;
 use crate::http::failure::Reply;
-use crate::http::{Server, sign_in};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Health {
@@ -32,8 +32,8 @@ impl SignInLink {
     pub fn issue(server: &Server) -> Self {
         let code = access::issue_code(&server.hub);
         Self {
-            url: sign_in::link(&server.site.url(), &code),
-            other_urls: server.site.configured_urls().map(|url| sign_in::link(url, &code)).collect(),
+            url: access::sign_in_link(&server.site.url(), &code),
+            other_urls: server.site.configured_urls().map(|url| access::sign_in_link(url, &code)).collect(),
             expires_in_seconds: access::CODE_LIFETIME.as_secs(),
         }
     }
@@ -55,4 +55,10 @@ pub async fn sign_in_link(State(server): State<Server>) -> Json<SignInLink> {
 #[utoipa::path(delete, path = "/api/browsers", responses((status = 200, body = Count)))]
 pub async fn sign_out_browsers(State(hub): State<Hub>) -> Reply<Count> {
     Ok(Json(Count { count: access::sign_out(&hub, None).await? }))
+}
+
+/// Writes a new token to its file, and signs every browser out. The count is theirs.
+#[utoipa::path(post, path = "/api/token", responses((status = 200, body = Count)))]
+pub async fn rotate_token(State(hub): State<Hub>) -> Reply<Count> {
+    Ok(Json(Count { count: access::rotate_token(&hub).await? }))
 }

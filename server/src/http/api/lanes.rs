@@ -2,7 +2,7 @@
 
 use agenthub_app::hub::{self, Hub, board};
 use agenthub_app::model::{
-    EditLane, EnsureLane, Lane, LaneId, NewWorktree, PIPELINES, Pipeline, RemovalPlan, RemoveLane, Removed,
+    EditLane, EnsureLane, Lane, LaneId, NewWorktree, Pipeline, RemovalPlan, RemoveLane, Removed,
 };
 use axum::Json;
 use axum::extract::State;
@@ -25,7 +25,14 @@ pub struct LanesReply {
 
 #[derive(Serialize, ToSchema)]
 pub struct PipelinesReply {
-    pipelines: &'static [Pipeline],
+    pipelines: Vec<Pipeline>,
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct InRepo {
+    /// A directory, to add the pipelines of its repository.
+    repo: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -38,9 +45,9 @@ pub fn reply(lane: Lane) -> Json<LaneReply> {
 }
 
 /// The pipelines that a lane can follow.
-#[utoipa::path(get, path = "/api/pipelines", responses((status = 200, body = PipelinesReply)))]
-pub async fn pipelines() -> Json<PipelinesReply> {
-    Json(PipelinesReply { pipelines: PIPELINES })
+#[utoipa::path(get, path = "/api/pipelines", params(InRepo), responses((status = 200, body = PipelinesReply)))]
+pub async fn pipelines(Params(InRepo { repo }): Params<InRepo>) -> Reply<PipelinesReply> {
+    Ok(Json(PipelinesReply { pipelines: hub::pipelines::list(&repo.unwrap_or_default()).await? }))
 }
 
 /// Every lane, oldest first.

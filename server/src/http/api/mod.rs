@@ -1,7 +1,9 @@
 //! The REST routes. The OpenAPI description is generated from this same list.
 
 pub mod access;
+mod images;
 pub mod lanes;
+mod push;
 pub mod runs;
 pub mod steering;
 pub mod trash;
@@ -16,7 +18,7 @@ use utoipa_axum::routes;
 
 use super::Server;
 pub use super::failure::ErrorReply;
-use super::sockets::{console, events};
+use super::sockets::{console, events, screens};
 
 #[derive(OpenApi)]
 #[openapi(info(title = "AgentHub"), components(schemas(ErrorReply)), security(("token" = [])))]
@@ -27,7 +29,12 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(access::health))
         .routes(routes!(access::sign_in_link))
         .routes(routes!(access::sign_out_browsers))
+        .routes(routes!(access::rotate_token))
+        .routes(routes!(push::push_key, push::subscribe, push::unsubscribe))
         .routes(routes!(events::events))
+        .routes(routes!(screens::screens))
+        .routes(routes!(images::upload_image))
+        .routes(routes!(images::show_image))
         .routes(routes!(lanes::pipelines))
         .routes(routes!(lanes::list))
         .routes(routes!(lanes::ensure))

@@ -1,7 +1,7 @@
 //! Steering a live agent: answers, messages, and marking its last turn read.
 
-use agenthub_app::hub::{Hub, board, messages, status};
-use agenthub_app::model::{EditMessage, LaneId, Message, MessageId};
+use agenthub_app::hub::{Hub, messages, status};
+use agenthub_app::model::{EditMessage, LaneId, Message, MessageId, NewMessage};
 use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
@@ -17,11 +17,6 @@ pub struct Answer {
     request_id: String,
     /// `allow`, `deny`, or one of the request's `options`.
     choice: String,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct NewMessage {
-    pub text: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -46,7 +41,7 @@ pub async fn read(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<LaneReply
 #[utoipa::path(post, path = "/api/lanes/{id}/message", params(("id" = LaneId, Path)), request_body = NewMessage,
     responses((status = 200, body = MessageReply)))]
 pub async fn send(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(new): Fields<NewMessage>) -> Reply<MessageReply> {
-    Ok(Json(MessageReply { message: messages::send(&hub, id, &new.text.unwrap_or_default()).await? }))
+    Ok(Json(MessageReply { message: messages::send(&hub, id, new).await? }))
 }
 
 /// A queued message, whole.
@@ -64,16 +59,14 @@ pub async fn edit_message(
     Id((id, message)): Id<(LaneId, MessageId)>,
     Fields(request): Fields<EditMessage>,
 ) -> Reply<LaneReply> {
-    messages::edit(&hub, id, message, request).await?;
-    Ok(reply(board::publish(&hub, id).await?))
+    Ok(reply(messages::edit(&hub, id, message, request).await?))
 }
 
 /// Takes a message out of the queue.
 #[utoipa::path(delete, path = "/api/lanes/{id}/message/{message}", params(("id" = LaneId, Path), ("message" = MessageId, Path)),
     responses((status = 200, body = LaneReply)))]
 pub async fn cancel_message(State(hub): State<Hub>, Id((id, message)): Id<(LaneId, MessageId)>) -> Reply<LaneReply> {
-    messages::cancel(&hub, id, message).await?;
-    Ok(reply(board::publish(&hub, id).await?))
+    Ok(reply(messages::cancel(&hub, id, message).await?))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]

@@ -1,14 +1,15 @@
-//! The WebSockets: consoles, and the events that keep pages live.
+//! The WebSockets: consoles, the Overview's screens, and the events that keep pages live.
 
 pub mod console;
 pub mod events;
+pub mod screens;
 
 use std::time::Duration;
 
 use agenthub_app::hub::Hub;
 use agenthub_app::hub::access::{self, Caller};
 use agenthub_app::model::Error;
-use axum::extract::ws::{WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{FromRef, FromRequestParts};
 use axum::http::request::Parts;
 use axum::response::Response;
@@ -22,7 +23,7 @@ const MAX_MESSAGE_BYTES: usize = 4_000_000;
 /// Often enough that a proxy doesn't take a quiet socket for a dead one.
 const PING_INTERVAL: Duration = Duration::from_secs(25);
 
-/// A WebSocket that closes when its browser is signed out.
+/// A WebSocket that closes when its credential is revoked.
 pub struct Upgrade {
     socket: WebSocketUpgrade,
     hub: Hub,
@@ -51,8 +52,18 @@ impl Upgrade {
     }
 }
 
+fn every(period: Duration) -> tokio::time::Interval {
+    let mut ticks = tokio::time::interval(period);
+    ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    ticks
+}
+
 fn pings() -> tokio::time::Interval {
-    let mut pings = tokio::time::interval_at(tokio::time::Instant::now() + PING_INTERVAL, PING_INTERVAL);
-    pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    let mut pings = every(PING_INTERVAL);
+    pings.reset();
     pings
+}
+
+async fn send_json(socket: &mut WebSocket, value: &impl serde::Serialize) -> Option<()> {
+    socket.send(Message::text(serde_json::to_string(value).ok()?)).await.ok()
 }

@@ -6,14 +6,16 @@ pub(super) mod signals;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::json;
 
 pub use self::signals::signals_in_hook;
 use super::installed::Question;
 use super::launch::{Args, without_shell_escape};
-use super::{Conversation, Launch, Transcript};
+use super::own::MCP_SERVER;
+use super::{Conversation, Launch, Own, Transcript};
 use crate::model::{ModelChoice, PermissionMode};
 
-pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[String], hook: &str) -> Vec<String> {
+pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[String], own: &Own) -> Vec<String> {
     let mut args = Args::default();
     match &launch.conversation {
         Conversation::Resume(id) => args.add(&["--resume", id]),
@@ -27,9 +29,12 @@ pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[Strin
     if let Conversation::New(id) = &launch.conversation {
         args.flag("--session-id", id.as_ref());
     }
-    // Hooks given here run beside the user's own, and nothing is written to their settings.
-    args.flag("--settings", Some(signals::hook_settings(hook)));
-    args.flag("--", launch.prompt.as_deref().map(guarded));
+    // All of these add to the user's own, and nothing is written to their settings. The briefing reaches the model as
+    // the MCP server's instructions.
+    args.flag("--mcp-config", Some(json!({"mcpServers": {MCP_SERVER: {"command": own.program, "args": ["mcp"]}}})));
+    let permissions = json!({"allow": [format!("mcp__{MCP_SERVER}__stage")]});
+    args.flag("--settings", Some(json!({"hooks": signals::hooks(&own.hook), "permissions": permissions})));
+    args.flag("--", launch.prompt_argument().map(guarded));
     args.0
 }
 

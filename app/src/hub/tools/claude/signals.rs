@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::hub::pipelines::Work;
 use crate::hub::tools::launch::is_session_id;
 use crate::hub::tools::signals::{Call, Notes, Observed, Phase, Signal, TurnEnd, last_message};
 use crate::model::{ActionKind, Time};
@@ -22,10 +23,10 @@ const EVENTS: [&str; 8] = [
     "StopFailure",
 ];
 
-/// Settings that run `command` at each event. They add to the user's own hooks.
-pub(super) fn hook_settings(command: &str) -> Value {
+/// The setting that runs `command` at each event.
+pub(super) fn hooks(command: &str) -> Value {
     let hooks = EVENTS.map(|event| (event.to_owned(), json!([{"hooks": [{"type": "command", "command": command}]}])));
-    json!({"hooks": Value::Object(hooks.into_iter().collect())})
+    Value::Object(hooks.into_iter().collect())
 }
 
 #[derive(Default, Deserialize)]
@@ -34,17 +35,34 @@ struct Hook {
     hook_event_name: String,
     session_id: String,
     transcript_path: PathBuf,
+    permission_mode: String,
+    /// Set in a subagent.
+    agent_id: Option<String>,
     tool_name: String,
     tool_input: Value,
     last_assistant_message: Option<String>,
     background_tasks: Vec<Value>,
 }
 
-pub fn signals_in_hook(payload: impl Read) -> Vec<Signal> {
-    let Ok(hook) = serde_json::from_reader::<_, Hook>(payload) else { return Vec::new() };
+/// The hook's signals, as reports that don't depend on each other.
+pub fn signals_in_hook(payload: impl Read) -> [Vec<Signal>; 2] {
+    let Ok(hook) = serde_json::from_reader::<_, Hook>(payload) else { return Default::default() };
     // A transcript is `projects/<directory>/<id>.jsonl`.
     let data_dir = hook.transcript_path.ancestors().nth(3).map(|path| Signal::DataDir(path.into()));
-    data_dir.into_iter().chain(signal(hook)).collect()
+    let work = work(&hook).map(Signal::Work);
+    [data_dir.into_iter().chain(signal(hook)).collect(), work.into_iter().collect()]
+}
+
+/// A subagent's errand says nothing of where the main task stands.
+fn work(hook: &Hook) -> Option<Work> {
+    match (hook.hook_event_name.as_str(), hook.tool_name.as_str()) {
+        _ if hook.agent_id.is_some() => None,
+        ("UserPromptSubmit" | "PreToolUse", _) if hook.permission_mode == "plan" => Some(Work::Planning),
+        ("PreToolUse", "EnterPlanMode" | "TodoWrite" | "TaskCreate") => Some(Work::Planning),
+        ("PreToolUse", "Edit" | "MultiEdit" | "NotebookEdit" | "Write") => Some(Work::Editing),
+        ("PreToolUse", "Bash") => Work::of_command(hook.tool_input["command"].as_str()?),
+        _ => None,
+    }
 }
 
 fn signal(hook: Hook) -> Option<Signal> {
@@ -59,6 +77,7 @@ fn signal(hook: Hook) -> Option<Signal> {
             failed: event == "StopFailure",
             message: hook.last_assistant_message.as_deref().and_then(last_message),
             background: hook.background_tasks.len() as u32,
+            subagents: hook.background_tasks.iter().filter(|task| task["type"] == "subagent").count() as u32,
         })),
         _ => None,
     }

@@ -1,7 +1,8 @@
 //! Codex: its arguments, its list of models, and its rollouts.
 
 pub(super) mod requests;
-pub(super) mod signals;
+pub(super) mod rollout_tail;
+mod signals;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -14,7 +15,10 @@ use walkdir::WalkDir;
 pub use self::signals::Sequences;
 use super::installed::Question;
 use super::launch::{Args, without_shell_escape};
-use super::{Conversation, Launch, Transcript};
+use super::own::MCP_SERVER;
+use super::{Conversation, Launch, Own, Transcript};
+use crate::hub::access::{CREDENTIAL_VARIABLE, DROP_VARIABLE, LANE_VARIABLE};
+use crate::hub::home::HOME_VARIABLE;
 use crate::model::{Approval, ModelChoice, Sandbox};
 
 pub(super) fn args(
@@ -22,6 +26,7 @@ pub(super) fn args(
     sandbox: Option<Sandbox>,
     approval: Option<Approval>,
     extra: &[String],
+    own: &Own,
 ) -> Vec<String> {
     let mut args = Args::default();
     match &launch.conversation {
@@ -36,8 +41,39 @@ pub(super) fn args(
     args.add(extra);
     // The shared daemon would run this lane's commands in another lane's environment, and outlive Stop.
     args.add(&["--no-daemon", "-c", r#"tui.terminal_title=["activity","run-state","thread-id"]"#]);
-    args.flag("--", launch.prompt.as_deref().map(without_shell_escape));
+    let (program, variables) =
+        (own.program.as_str(), [HOME_VARIABLE, LANE_VARIABLE, CREDENTIAL_VARIABLE, DROP_VARIABLE].to_vec());
+    let server =
+        toml::toml! { command = program args = ["mcp"] env_vars = variables default_tools_approval_mode = "approve" };
+    args.flag("-c", Some(setting(&format!("mcp_servers.{MCP_SERVER}"), server)));
+    if !is_set_by_user("developer_instructions", extra, own) {
+        args.flag("-c", Some(setting("developer_instructions", own.briefing.as_str())));
+    }
+    match sandbox {
+        Some(Sandbox::WorkspaceWrite) => args.add(&["--add-dir", &own.drop_directory]),
+        // Left to choose, Codex may choose `read-only`, and would then exit at `--add-dir`.
+        None if !is_set_by_user("writable_roots", extra, own) => {
+            args.flag("-c", Some(setting("sandbox_workspace_write.writable_roots", vec![own.drop_directory.as_str()])));
+        }
+        _ => {}
+    }
+    args.flag("--", launch.prompt_argument().map(without_shell_escape));
     args.0
+}
+
+fn setting(key: &str, value: impl Into<toml::Value>) -> String {
+    format!("{key}={}", value.into())
+}
+
+/// Whether any of the user's own settings, profiles or project files names a key. `-c` would replace its value.
+fn is_set_by_user(key: &str, extra: &[String], Own { places: [cwd, data], .. }: &Own) -> bool {
+    let directories =
+        cwd.ancestors().map(|directory| directory.join(".codex")).chain([data.clone(), "/etc/codex".into()]);
+    let files = directories.flat_map(|directory| directory.read_dir()).flatten().flatten().map(|entry| entry.path());
+    let mut files =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "toml") && file.is_file());
+    extra.iter().any(|argument| argument.contains(key))
+        || files.any(|file| std::fs::read_to_string(file).is_ok_and(|settings| settings.contains(key)))
 }
 
 /// The two bypass flags, the alias of one, and the setting that has the effect of the other.

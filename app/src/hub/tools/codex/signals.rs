@@ -1,19 +1,9 @@
-//! How Codex tells what it is doing: its phase by OSC 7501, its session in the title, and the detail in its rollout.
+//! How Codex tells what it is doing in its output: its phase by OSC 7501, and its session in the title.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
-
-use serde::Deserialize;
-use serde_json::Value;
-
-use crate::hub::tools::signals::{Call, Notes, Phase, Signal, TurnEnd, last_message};
-use crate::model::ActionKind;
+use crate::hub::tools::signals::{Phase, Signal, TurnEnd};
 
 /// Codex shows this much of a session's id in the title.
 const ID_PREFIX_LENGTH: usize = 29;
-/// How much of a rollout's end is read. It holds the longest call that a request can show.
-const TAIL_BYTES: u64 = 256 * 1024;
 
 /// Turns the escape sequences of one pane into signals.
 #[derive(Default)]
@@ -74,72 +64,6 @@ fn session_in_title(title: &str) -> Option<String> {
     words.find(|word| word.len() >= ID_PREFIX_LENGTH && word.matches('-').count() == 4).map(String::from)
 }
 
-#[derive(Deserialize)]
-struct Record {
-    payload: Payload,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Payload {
-    r#type: String,
-    call_id: String,
-    name: String,
-    #[serde(alias = "arguments")]
-    input: String,
-    last_agent_message: Option<String>,
-    error: Value,
-}
-
-pub(in crate::hub::tools) fn notes(rollout: &Path) -> Option<Notes> {
-    let (mut file, mut tail) = (File::open(rollout).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
-    file.read_to_end(&mut tail).ok()?;
-    let (mut notes, mut answered) = (Notes::default(), Vec::new());
-    for Record { payload } in tail.rsplit(|byte| *byte == b'\n').flat_map(serde_json::from_slice) {
-        match payload.r#type.as_str() {
-            "custom_tool_call_output" | "function_call_output" => answered.push(payload.call_id),
-            "custom_tool_call" | "function_call" if !answered.contains(&payload.call_id) => {
-                notes.open_calls.push(call(&payload.name, &payload.input));
-            }
-            "task_complete" => {
-                let message = payload.error["message"].as_str().or(payload.last_agent_message.as_deref());
-                notes.last_message = message.and_then(last_message);
-                break;
-            }
-            "task_started" | "turn_aborted" => break,
-            _ => {}
-        }
-    }
-    Some(notes)
-}
-
-/// Newer models call tools from a script. One that makes a single call with a literal argument counts as that call.
-fn call(name: &str, input: &str) -> Call {
-    let is_plain = |before: &str| before.chars().all(|c| c.is_ascii_alphanumeric() || " =(".contains(c));
-    let scripted = input.split_once("tools.").filter(|(before, _)| name == "exec" && is_plain(before));
-    let scripted = scripted.and_then(|(_, rest)| rest.split_once('(')).and_then(|(name, rest)| {
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let argument = values.next()?.ok()?;
-        rest[values.byte_offset()..].chars().all(|c| c.is_whitespace() || ");".contains(c)).then_some((name, argument))
-    });
-    let (name, argument) =
-        scripted.unwrap_or_else(|| (name, serde_json::from_str(input).unwrap_or_else(|_| input.into())));
-    match (name, argument["cmd"].as_str(), argument.as_str()) {
-        ("exec_command", Some(command), _) => Call {
-            kind: ActionKind::Command,
-            summary: command.into(),
-            detail: argument["justification"].as_str().map(String::from),
-        },
-        ("apply_patch", _, Some(patch)) => {
-            let files =
-                patch.lines().filter_map(|line| line.strip_prefix("*** ")?.split_once(" File: ")).map(|(_, path)| path);
-            Call { kind: ActionKind::Edit, summary: files.collect::<Vec<_>>().join("\n"), detail: Some(patch.into()) }
-        }
-        _ => Call { kind: ActionKind::Tool, summary: name.into(), detail: Some(input.into()) },
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,17 +86,5 @@ mod tests {
             states.iter().flat_map(|state| sequences.read(b"7501", &format!("state={state}:app=codex"))).collect();
         assert_eq!(signals.iter().filter(|signal| **signal == Signal::TurnBegan).count(), 2);
         assert_eq!(signals.iter().filter(|signal| matches!(signal, Signal::TurnEnded(_))).count(), 1);
-    }
-
-    #[test]
-    fn only_a_script_with_one_literal_call_counts_as_that_call() {
-        assert_eq!(call("exec", r#"text(await tools.exec_command({"cmd":"ls"}))"#).summary, "ls");
-        for script in [
-            r#"await tools.apply_patch("a" + hidden)"#,
-            r#"tools["apply_patch"]("a"); tools.apply_patch("b")"#,
-            r#"await tools.apply_patch("a"); await tools.apply_patch("b")"#,
-        ] {
-            assert_eq!(call("exec", script).kind, ActionKind::Tool);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Comparing text as people search for it.
+//! Text as people search for it, and as much of it as there is room for.
 
 /// Each letter, and the accented ones that Vietnamese writes with it. Unicode's own tables would add 60 kB to the page.
 const ACCENTED: [(char, &str); 7] = [
@@ -18,6 +18,16 @@ pub fn fold(text: &str) -> String {
         ACCENTED.iter().find(|(_, accented)| !c.is_ascii() && accented.contains(c)).map_or(c, |(plain, _)| *plain)
     };
     letters.map(plain).collect()
+}
+
+/// Whether every word of a folded query is somewhere in the fields.
+pub fn matches_words(fields: &[&str], folded_query: &str) -> bool {
+    folded_query.split_whitespace().all(|word| fields.iter().any(|field| fold(field).contains(word)))
+}
+
+/// At most `chars` characters, and an ellipsis if there were more.
+pub fn shortened(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 #[cfg(test)]
