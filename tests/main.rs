@@ -4,11 +4,13 @@
 mod access {
     mod browsers;
     mod guard;
+    mod rotation;
     mod secrets;
 }
 mod cli {
     mod lanes;
     mod machine;
+    mod mcp;
 }
 mod console;
 mod events;
@@ -22,6 +24,7 @@ mod launching {
     mod environment;
 }
 mod locales;
+mod overview;
 mod pages;
 mod removal {
     mod checks;
@@ -33,10 +36,19 @@ mod runs {
     mod restarts;
     mod sessions;
 }
-mod stages;
+mod stages {
+    mod detection;
+    mod dropped;
+    mod pipelines;
+    mod visits;
+}
 mod steering {
+    mod alerts;
     mod answers;
+    mod images;
     mod messages;
+    mod races;
     mod status;
 }
 mod support;
+mod upgrade;

@@ -78,3 +78,24 @@ fn signing_out_closes_that_browsers_sockets_only() {
     console.closes();
     app.as_page_of(&staying).get("/api/lanes").fails(401, "EUNAUTHORIZED");
 }
+
+#[test]
+fn a_whole_link_can_be_pasted_in_place_of_its_code() {
+    let app = App::start();
+    let pasted: String = format!(" {} ", app.printed_link()).bytes().map(|byte| format!("%{byte:02X}")).collect();
+    assert_ne!(app.anonymous().get(&format!("/signin?code={pasted}")).header("set-cookie"), "");
+}
+
+#[test]
+fn a_qr_code_is_printed_only_for_an_address_that_another_device_can_reach() {
+    let mut app = App::start();
+    let refusal = app.cli(&["open", "--qr"]);
+    assert!(refusal.code == Some(1) && refusal.stderr.contains("origins"), "{refusal:?}");
+    app.configure("origins = ['https://hub.example.com']");
+    app.restart();
+    let printed = app.cli(&["open", "--qr"]).ok();
+    let link = printed.split_whitespace().find(|word| word.starts_with("https://hub.example.com/")).unwrap();
+    assert!(printed.starts_with(&agenthub_app::hub::qr::for_terminal(link).unwrap()), "{printed}");
+    let page = app.anonymous().with("host", "hub.example.com").get(&link["https://hub.example.com".len()..]);
+    assert!(page.header("set-cookie").contains("Secure"));
+}

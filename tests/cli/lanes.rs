@@ -52,7 +52,7 @@ fn start_passes_its_options_and_stop_ends_the_run() {
     app.cli(&["start", "1", "--prompt-file", "prompt"]).fails("ERUNNING");
     assert_eq!(app.cli(&["stop", "1", "--json"]).json()["lane"]["status"], "stopped");
     app.cli(&["start", "1", "--effort", "absurd"]).fails("EBADEFFORT");
-    write(app.home.join("prompt"), &"x".repeat(1_000_001));
+    write(app.home.join("prompt"), "x".repeat(1_000_001));
     app.cli(&["start", "1", "--prompt-file", "prompt"]).fails("EBADPROMPT");
 }
 

@@ -57,3 +57,26 @@ fn a_command_that_is_cut_short_can_only_be_denied() {
     app.stop(&lane);
     answer(&app, &lane, &request, "deny").fails(409, "ESTALE");
 }
+
+#[test]
+fn an_option_named_deny_is_not_the_deny_button() {
+    let app = App::start();
+    for (choice, key) in [("“deny”", "2"), ("deny", "\x1b")] {
+        let (lane, agent) = app.running("claude");
+        app.claude_says(&agent, "busy");
+        app.hook(&agent, json!({"hook_event_name": "UserPromptSubmit"}));
+        let input = json!({"questions": [{"question": "Which default?"}]});
+        app.hook(
+            &agent,
+            json!({"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion", "tool_input": input}),
+        );
+        let show = r"printf '\033[2J\033[HWhich default?\n❯ 1. allow\n  2. deny\nEnter to select'";
+        app.tell(&agent, &format!(r"stty -icanon -echo; {show}; head -c 1 >$RECORD/input; printf '\033[2J'"));
+        app.claude_says(&agent, "waiting");
+        let request = request_for(&app, &lane, "Which default?");
+        assert_eq!(request["options"], json!(["“allow”", "“deny”"]));
+        answer(&app, &lane, &request, "allow").fails(400, "EBADCHOICE");
+        answer(&app, &lane, &request, choice).ok();
+        agent.receives(key);
+    }
+}

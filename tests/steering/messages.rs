@@ -2,16 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Agent, App, Lane, Reply, wait_until};
-
-const INPUT_BOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/input-box");
-
-fn idle_agent(app: &App, enters_needed: u32) -> (Lane, Agent) {
-    let (lane, agent) = app.running("codex");
-    app.tell(&agent, &format!("export RECORD; exec '{INPUT_BOX}' {enters_needed}"));
-    app.becomes(&lane, "idle");
-    (lane, agent)
-}
+use crate::support::{App, Lane, Reply, wait_until};
 
 fn send(app: &App, lane: &Lane, text: &str) -> Reply {
     app.post(&lane.at("/message"), json!({"text": text}))
@@ -24,7 +15,7 @@ fn queue(app: &App, lane: &Lane, field: &str) -> Vec<Value> {
 #[test]
 fn a_message_is_one_paste_of_plain_text_even_if_the_first_enter_is_ignored() {
     let app = App::start();
-    let (lane, agent) = idle_agent(&app, 2);
+    let (lane, agent) = app.idle_codex(2);
     assert_eq!(app.cli(&["send", "1", "!ls\r\n\x1b[201~e\u{302}\u{301} @file\n"]).ok(), "Delivered");
     agent.receives("\x1b[200~ !ls\r[201~ế @file \x1b[201~\r\r");
     assert_eq!(send(&app, &lane, "Next").ok()["message"]["state"], "queued");
@@ -33,7 +24,7 @@ fn a_message_is_one_paste_of_plain_text_even_if_the_first_enter_is_ignored() {
 #[test]
 fn a_message_that_is_never_taken_is_not_delivered_and_holds_the_queue() {
     let app = App::start();
-    let (lane, agent) = idle_agent(&app, 0);
+    let (lane, agent) = app.idle_codex(0);
     app.cli(&["send", "1", "First"]).fails("EUNCONFIRMED");
     send(&app, &lane, "Second").ok();
     assert_eq!(queue(&app, &lane, "state"), ["undelivered", "queued"]);
@@ -43,7 +34,7 @@ fn a_message_that_is_never_taken_is_not_delivered_and_holds_the_queue() {
 #[test]
 fn a_message_that_a_kill_cut_off_is_sent_again_only_by_the_user() {
     let mut app = App::start();
-    let (lane, agent) = idle_agent(&app, 0);
+    let (lane, agent) = app.idle_codex(0);
     let (client, path) = (app.with("connection", "close"), lane.at("/message"));
     let sending = std::thread::spawn(move || client.try_send("POST", &path, r#"{"text": "Once"}"#).is_err());
     wait_until("the paste", || agent.record.join("input").metadata().unwrap().len() > 0);
@@ -81,4 +72,18 @@ fn an_empty_or_oversized_message_is_refused() {
         send(&app, &lane, "more").ok();
     }
     send(&app, &lane, "more").fails(409, "EQUEUEFULL");
+}
+
+#[test]
+fn a_start_prompt_too_long_for_an_argument_goes_first_through_the_queue() {
+    let app = App::start();
+    let (lane, longest) = (app.lane("codex"), "x".repeat(120_000));
+    assert!(app.launch(&lane, json!({"prompt": longest})).value_of("--") == longest);
+    app.stop(&lane);
+    send(&app, &lane, "Queued earlier").ok();
+    let agent = app.launch(&lane, json!({"prompt": format!("{longest}y")}));
+    assert!(!agent.args.contains(&"--".into()));
+    app.show_input_box(&agent, 1);
+    wait_until("the delivery", || queue(&app, &lane, "text") == ["Queued earlier"]);
+    agent.receives(&format!("\x1b[200~{longest}y\x1b[201~\r"));
 }

@@ -1,8 +1,9 @@
 //! A live lane's status follows its tool's signals, and is never guessed.
 
+use agenthub_app::model::Time;
 use serde_json::json;
 
-use crate::support::{App, codex_says, write};
+use crate::support::{App, codex_says, wait_until, write};
 
 #[test]
 fn claudes_status_comes_from_its_file_even_when_no_hook_ends_the_turn() {
@@ -72,4 +73,22 @@ fn wait_returns_when_the_turn_is_over() {
     });
     app.stop(&lane);
     assert_eq!(app.cli(&["wait", "1"]).ok(), "Stopped");
+}
+
+#[test]
+fn codexs_background_is_counted_from_this_runs_part_of_its_rollout() {
+    let app = App::start();
+    let (lane, agent, rollout) = app.working_codex();
+    let command = |id: &str| json!({"state": {"command_sessions": {"sessions": {id: {"status": "Running"}}}}});
+    rollout.add_at(Time(0), command("1"));
+    rollout.add(command("2"));
+    for (thread, kind) in [("a", "started"), ("b", "started"), ("a", "interacted")] {
+        rollout.subagent(thread, kind);
+    }
+    app.tell(&agent, &codex_says("done"));
+    assert_eq!(app.becomes(&lane, "idle")["background"], 3);
+    rollout.subagent("b", "completed");
+    wait_until("the subagent's end", || app.show(&lane)["background"] == 2);
+    rollout.add(json!({"type": "item_completed", "item": {"process_id": "2"}}));
+    wait_until("the command's end", || app.show(&lane)["background"] == 1);
 }

@@ -12,6 +12,8 @@ use super::client::Lane;
 use super::repo::{read, write};
 use super::wait::{wait_for, wait_until};
 
+const INPUT_BOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/input-box");
+
 pub struct Agent {
     pub pid: u32,
     /// The launcher's.
@@ -104,6 +106,19 @@ impl App {
     #[track_caller]
     pub fn becomes(&self, lane: &Lane, status: &str) -> Value {
         wait_for(status, || Some(self.show(lane)).filter(|lane| lane["status"] == status))
+    }
+
+    /// Turns the agent into `stubs/input-box`.
+    pub fn show_input_box(&self, agent: &Agent, enters_needed: u32) {
+        self.tell(agent, &format!("export RECORD; exec '{INPUT_BOX}' {enters_needed}"));
+    }
+
+    /// A new lane whose agent is ready for a message.
+    pub fn idle_codex(&self, enters_needed: u32) -> (Lane, Agent) {
+        let (lane, agent) = self.running("codex");
+        self.show_input_box(&agent, enters_needed);
+        self.becomes(&lane, "idle");
+        (lane, agent)
     }
 
     /// Makes the agent do nothing more but note every byte that it is sent, for [`Agent::receives`].

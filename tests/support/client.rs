@@ -181,7 +181,12 @@ impl Reply {
 
     #[track_caller]
     pub fn created(&self) -> Lane {
-        let fields = self.json(201)["lane"].take();
+        self.lane(201)
+    }
+
+    #[track_caller]
+    pub fn lane(&self, status: u16) -> Lane {
+        let fields = self.json(status)["lane"].take();
         Lane { id: fields["id"].as_i64().unwrap(), cwd: fields["cwd"].as_str().unwrap().into(), fields }
     }
 

@@ -5,6 +5,7 @@ mod app;
 mod client;
 mod process;
 mod repo;
+mod rollout;
 mod socket;
 mod wait;
 
@@ -14,4 +15,4 @@ pub use self::client::{Browser, Client, Lane, Reply};
 pub use self::process::{Ran, is_alive, locate, signal};
 pub use self::repo::{Repo, read, write, write_script};
 pub use self::socket::Socket;
-pub use self::wait::{wait_for, wait_until};
+pub use self::wait::{PATIENCE, wait_for, wait_until};
