@@ -19,6 +19,7 @@ pub fn run() {
         if lane["tool"] == "claude" {
             app.claude_says(agent, "idle");
             app.hook(agent, prompted.clone());
+            app.hook(agent, json!({"hook_event_name": "Stop"}));
         } else {
             app.tell(agent, &format!("{}; {}", codex_says("working"), codex_says("idle")));
         }
@@ -42,6 +43,21 @@ pub fn run() {
     reaches_page("Claude", claude.id, &mut |turn| app.claude_says(claude_agent, ["busy", "idle"][turn]));
     reaches_page("Codex", codex.id, &mut |turn| console.enter(&codex_says(["working", "idle"][turn])));
     drop(console);
+
+    let mut silent_end = Samples::default();
+    for _ in 0..20 {
+        let mut reaches = |said: &str, status: &str| {
+            app.claude_says(claude_agent, said);
+            events.event(|event| event["lane"]["id"] == claude.id && event["lane"]["status"] == status);
+        };
+        app.hook(claude_agent, prompted.clone());
+        reaches("busy", "working");
+        silent_end.time(|| reaches("idle", "idle"));
+    }
+    println!(
+        "| An end of turn that fires no hook, to the page's socket | {silent_end} | 2 s | {} |",
+        verdict(silent_end.percentile(99) < 2000.0)
+    );
 
     write(app.home.join("payload"), prompted.to_string());
     let command = format!("{} <~/payload", claude_agent.hook_command());
