@@ -57,3 +57,36 @@ test("the first HTML is in the browser's language, until the user chooses anothe
   await hub.startRun(lane);
   await expect(ui.terminal.input).toHaveAccessibleName(chosen("console-label"));
 });
+
+test("another device signs in by the invitation's link, opened or pasted", async ({
+  ui,
+  t,
+  hub,
+  home,
+  browser,
+  outage,
+}) => {
+  await ui.open("/");
+  await ui.chooseFromBrowserMenu("invite-title");
+  await expect(ui.dialog).toContainText(t("error-no-remote-address"));
+  await ui.page.keyboard.press("Escape");
+
+  // Chromium takes every name under localhost for loopback.
+  const origin = hub.url.replace("127.0.0.1", "hub.localhost");
+  await outage(() => home.write(".agenthub/config.toml", `origins = ["${origin}"]`));
+  for (const way of ["opened", "pasted"]) {
+    await ui.chooseFromBrowserMenu("invite-title");
+    await expect(ui.dialog.getByRole("img", { name: t("invite-code") }).locator("svg")).toBeVisible();
+    const link = await ui.dialog.locator("code").innerText();
+    await ui.page.keyboard.press("Escape");
+
+    const device = await browser.newPage({ storageState: { cookies: [], origins: [] } });
+    await device.goto(origin);
+    await device.getByLabel(t("sign-in-paste")).fill(` ${link} `);
+    await (way === "opened" ? device.goto(link) : device.keyboard.press("Enter"));
+    await expect(device).toHaveURL(`${origin}/`);
+    await hub.addLane({ repo: way });
+    await expect(device.locator(".strip")).toContainText(way);
+    await device.close();
+  }
+});

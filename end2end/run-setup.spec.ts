@@ -74,7 +74,7 @@ test("a draft outlasts a lane switch, an error and a reload, and ends with its r
   await ui.chooseLane("Second");
   await expect(prompt).toHaveValue("");
   await expect(ui.field("run-permission")).toHaveValue("");
-  await prompt.fill("ế".repeat(50_000));
+  await ui.paste(prompt, `${"ế".repeat(500)}\n`.repeat(700));
   await ui.button("start").click();
   await expect(prompt).toHaveAttribute("aria-invalid", "true");
 

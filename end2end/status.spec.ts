@@ -1,7 +1,9 @@
 // A lane's status through everything that the real CLIs do.
 
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { TOOLS } from "./support/home.ts";
-import { FAILURE, REPLY } from "./support/model/scripts.ts";
+import { FAILURE, REPLY, SUBTASK } from "./support/model/scripts.ts";
 import { expect, test } from "./support/test.ts";
 
 test.use({ clis: "real" });
@@ -63,7 +65,11 @@ for (const tool of TOOLS) {
     await expect(needsYou).toHaveCount(0);
   });
 
-  test(`${tool}: a subagent leaves the lane in its own session, and idle at the end`, async ({ ui, hub, model }) => {
+  test(`${tool}: a subagent shows while it works, and leaves the lane in its own session`, async ({
+    ui,
+    hub,
+    model,
+  }) => {
     const lane = await hub.addLane({ tool });
     await hub.startRun(lane, { prompt: "Hello", ...ASKING });
     await ui.open(lane);
@@ -71,7 +77,12 @@ for (const tool of TOOLS) {
     await ui.hasStatus("idle");
     const { session_id } = await hub.lane(lane);
     await ui.send("AGENT");
-    await expect.poll(() => model.prompts.length).toBeGreaterThan(1);
+    await expect.poll(() => model.prompts).toContain(SUBTASK);
+    await ui.terminal.shows(new RegExp(`${REPLY}.*${REPLY}`, "s"));
+    // Its own turn is over, but Claude calls itself busy for as long as the subagent is.
+    await expect(ui.stripCard("shop")).toContainText(tool === "claude" ? "Working" : "Idle · 1 in background");
+    model.finish();
+    await expect(ui.stripCard("shop")).toContainText(/Idle(?!.*in background)/);
     await expect.poll(() => hub.lane(lane)).toMatchObject({ status: "idle", background: 0, queue: [], session_id });
   });
 
@@ -99,4 +110,34 @@ test("Codex's sign-in screen needs the user", async ({ ui, hub, home }) => {
   await ui.open(lane);
   await ui.hasStatus("needs_you");
   await expect(ui.request("shop")).toContainText("Sign in");
+});
+
+test("Claude's API key dialog needs the user, and holds a message back", async ({ ui, hub, home, model }) => {
+  const lane = await hub.addLane();
+  const settings = JSON.parse(readFileSync(home.path(".claude/.claude.json"), "utf8"));
+  home.write(".claude/.claude.json", JSON.stringify({ ...settings, customApiKeyResponses: undefined }));
+  await hub.startRun(lane);
+  await ui.open(lane);
+  await ui.hasStatus("needs_you");
+  await ui.send("Hello");
+  await expect(ui.request("shop")).toContainText("API key");
+  await expect(ui.button("request-allow")).toHaveCount(0);
+  await expect(ui.queue).toHaveCount(1);
+  await ui.request("shop").getByRole("button", { name: "Yes" }).click();
+  await ui.terminal.shows(REPLY);
+  await ui.hasStatus("idle");
+  expect(model.prompts).toEqual(["Hello"]);
+});
+
+test("a command that outlasts Codex's turn is counted until it ends", async ({ ui, hub }) => {
+  const lane = await hub.addLane({ tool: "codex" });
+  const card = ui.stripCard("shop");
+  await hub.startRun(lane, { prompt: "RUN:until [ -e enough ]; do sleep 0.2; done", ...ASKING });
+  await ui.open(lane);
+  await expect(card).toContainText("Running until");
+  // Codex waits 10 s for a command, and then goes on without it.
+  await expect(card).toContainText("Idle · 1 in background");
+  writeFileSync(join(lane.cwd, "enough"), "");
+  await expect(card).not.toContainText("in background");
+  await ui.hasStatus("idle");
 });

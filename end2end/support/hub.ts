@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Home, Tool } from "./home.ts";
 
-const BINARY = resolve(process.env.AGENTHUB_BIN ?? "target/debug/agenthub");
+export const BINARY = resolve(process.env.AGENTHUB_BIN ?? "target/debug/agenthub");
 
 export interface Lane {
   id: number;
@@ -101,6 +101,11 @@ export class Hub {
 
   async stopRun(lane: Lane): Promise<void> {
     await this.api("POST", `/lanes/${lane.id}/stop`, {});
+  }
+
+  /** Returns once the agent is idle with nothing queued, needs the user, or has ended. */
+  async settled(lane: Lane): Promise<void> {
+    await this.api("GET", `/lanes/${lane.id}/wait`);
   }
 
   async lanes(): Promise<Lane[]> {

@@ -14,6 +14,11 @@ export class Tmux {
     return this.#run("-u", "capture-pane", "-p", "-t", `=agenthub-lane-${lane.id}:`);
   }
 
+  /** Types at a lane's agent, past AgentHub. */
+  type(lane: { id: number }, text: string): void {
+    this.#run("send-keys", "-l", "-t", `=agenthub-lane-${lane.id}:`, text);
+  }
+
   /** The pane's own process is AgentHub's launcher, and the agent is its child. */
   agentPids(lane: { id: number }): number[] {
     return this.#children().get(Number(this.show(lane, "#{pane_pid}"))) ?? [];

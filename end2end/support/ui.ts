@@ -15,6 +15,8 @@ export class Ui {
   readonly composer: Locator;
   /** The rows of the message queue. */
   readonly queue: Locator;
+  /** The current stage on the pipeline map. */
+  readonly stage: Locator;
 
   constructor(
     readonly page: Page,
@@ -26,6 +28,7 @@ export class Ui {
     this.laneCard = page.locator(".lane-card");
     this.composer = page.locator(".composer > form textarea");
     this.queue = page.locator(".queue > li");
+    this.stage = page.locator(".pipeline [aria-current=step]");
     this.history = page.locator(".history > li");
   }
 
@@ -74,7 +77,7 @@ export class Ui {
   }
 
   /** Goes to one of the pages in the top bar. */
-  async goTo(key: "nav-workspace" | "runs-title" | "trash-title"): Promise<void> {
+  async goTo(key: "nav-workspace" | "overview-title" | "runs-title" | "trash-title"): Promise<void> {
     await this.link(key, this.page.getByRole("banner")).click();
   }
 
@@ -92,6 +95,21 @@ export class Ui {
   async chooseFromLaneMenu(key: string): Promise<void> {
     await this.laneCard.getByLabel(this.t("lane-menu")).click();
     await this.laneCard.getByText(this.t(key), { exact: true }).click();
+  }
+
+  async chooseFromBrowserMenu(key: "alerts-title" | "invite-title"): Promise<void> {
+    const banner = this.page.getByRole("banner");
+    await banner.getByLabel(this.t("account-menu")).click();
+    await banner.getByRole("link", { name: this.t(key) }).click();
+    await expect(this.dialog).toHaveAccessibleName(this.t(key));
+  }
+
+  /** Runs the palette's first match, by keyboard. */
+  async command(words: string): Promise<void> {
+    await this.page.keyboard.press("Control+k");
+    await expect(this.dialog.getByRole("combobox")).toBeFocused();
+    await this.page.keyboard.type(`${words}\n`);
+    await expect(this.page.locator(".palette")).toBeHidden();
   }
 
   async openAddLane(): Promise<void> {
@@ -117,6 +135,12 @@ export class Ui {
 
   async hasStatus(status: string): Promise<void> {
     await expect(this.laneCard.locator(".status")).toHaveText(this.t("lane-status", { status }));
+  }
+
+  /** For long text: `fill` is far too slow for a megabyte. */
+  async paste(field: Locator, text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await field.press("ControlOrMeta+v");
   }
 
   clipboard(): Promise<string> {

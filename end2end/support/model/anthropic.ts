@@ -1,6 +1,6 @@
 // The Messages API, as Claude Code uses it.
 
-import { type Api, type Content, type ServerEvent, textsOf } from "./api.ts";
+import { type Api, type Content, imagesOf, type ServerEvent, textsOf } from "./api.ts";
 import { type Action, EDITED, SUBTASK } from "./scripts.ts";
 
 interface Body {
@@ -42,11 +42,18 @@ export const anthropic: Api<Body> = {
   headers: (id) => ({ "request-id": `req_${id}` }),
 
   read({ messages, model, tools, output_config }) {
-    const said = messages
-      .filter(({ role }) => role === "user")
-      .map(({ content }) => textsOf(content).filter((text) => !text.startsWith("<system-reminder>")));
+    const own = messages.filter(({ role }) => role === "user");
+    const said = own.map(({ content }) => textsOf(content).filter((text) => !text.startsWith("<system-reminder>")));
     const prompt = said.at(-1)?.at(-1) ?? "";
-    return { prompt, history: said.flat(), model, effort: output_config?.effort, isErrand: !tools?.length };
+    return {
+      prompt,
+      history: said.flat(),
+      images: imagesOf(own.at(-1)?.content),
+      briefing: messages.flatMap(({ role, content }) => (role === "system" ? textsOf(content) : [])).join("\n"),
+      model,
+      effort: output_config?.effort,
+      isErrand: !tools?.length,
+    };
   },
 
   async *stream(body, { id, text, action }) {

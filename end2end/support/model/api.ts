@@ -7,6 +7,10 @@ export interface Turn {
   prompt: string;
   /** Everything that the user has said in this conversation. */
   history: string[];
+  /** The images that came with the prompt. */
+  images: Buffer[];
+  /** What the model is told apart from the conversation: the system's or the developer's messages. */
+  briefing: string;
   model: string;
   effort?: string;
   /** A request of the CLI's own, such as for a title. */
@@ -27,8 +31,15 @@ export interface Api<Body> {
   stream(body: Body, answer: Answer): AsyncIterable<ServerEvent>;
 }
 
-export type Content = string | { type: string; text?: string }[];
+export type Content =
+  string | { type: string; text?: string; encrypted_content?: string; image_url?: string; source?: { data: string } }[];
 
 export function textsOf(content: Content = []): string[] {
-  return typeof content === "string" ? [content] : content.flatMap((part) => part.text ?? []);
+  return typeof content === "string" ? [content] : content.flatMap((part) => part.text ?? part.encrypted_content ?? []);
+}
+
+export function imagesOf(content: Content = []): Buffer[] {
+  if (typeof content === "string") return [];
+  const encoded = content.flatMap((part) => part.source?.data ?? part.image_url?.split(",")[1] ?? []);
+  return encoded.map((data) => Buffer.from(data, "base64"));
 }

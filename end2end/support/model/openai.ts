@@ -1,6 +1,6 @@
 // The Responses API, as Codex uses it.
 
-import { type Api, type Content, textsOf } from "./api.ts";
+import { type Api, type Content, imagesOf, textsOf } from "./api.ts";
 import { type Action, EDITED, SUBTASK } from "./scripts.ts";
 
 interface Body {
@@ -58,10 +58,22 @@ export const openai: Api<Body> = {
   headers: () => ({ ...rateLimit("primary", 20, 5 * 60), ...rateLimit("secondary", 35, 7 * 24 * 60) }),
 
   read({ input, model, reasoning, text }) {
-    const newest = input.findLast(({ role, type }) => role === "user" || type?.endsWith("_output"));
+    // A subagent inherits the conversation, and gets its own task as an `agent_message`.
+    const newest = input.findLast(
+      ({ role, type }) => role === "user" || type === "agent_message" || type?.endsWith("_output"),
+    );
     const history = input.flatMap(({ role, content }) => (role === "user" ? textsOf(content) : []));
     const prompt = textsOf(newest?.content).at(-1) ?? "";
-    return { prompt, history, model, effort: reasoning?.effort, isErrand: Boolean(text?.format) };
+    const briefing = input.flatMap(({ role, content }) => (role === "developer" ? textsOf(content) : [])).join("\n");
+    return {
+      prompt,
+      history,
+      images: imagesOf(newest?.content),
+      briefing,
+      model,
+      effort: reasoning?.effort,
+      isErrand: Boolean(text?.format),
+    };
   },
 
   async *stream(body, { id, text, action }) {

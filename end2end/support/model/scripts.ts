@@ -2,14 +2,14 @@
 //
 //   RUN:<command>  runs it, inside Codex's sandbox     ASK:<command>  runs it, once the user approves
 //   EDIT           creates hello.txt                   MCP            calls `stage` on the MCP server `hub`
-//   AGENT          hands a task to a subagent          QUESTION       asks a multiple-choice question (Claude only)
+//   AGENT          gives a subagent a SLOW task        QUESTION       asks a multiple-choice question (Claude only)
 //   SLOW           streams until `model.finish()`      LINES:<count>  answers with that many numbered lines
 //   FAIL           answers with an API error           anything else  answers with REPLY
 
 export const REPLY = "The mock model is done.";
 export const FAILURE = "The mock model was told to fail.";
 export const EDITED = { name: "hello.txt", line: "hello" };
-export const SUBTASK = "Greet the main agent.";
+export const SUBTASK = "SLOW: greet the main agent.";
 
 export type Action =
   | { kind: "command"; command: string; needsApproval: boolean }
