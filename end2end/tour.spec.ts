@@ -2,6 +2,7 @@
 
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { drop, picture } from "./support/files.ts";
 import { inspect } from "./support/inspect.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -21,6 +22,18 @@ test("every view is accessible and fits @everywhere", async ({ ui, hub, home, tm
   await see("welcome");
   await ui.goTo("runs-title");
   await see("runs-empty", ui.text("runs-none"));
+  await ui.goTo("overview-title");
+  await see("overview-empty", page.locator(".overview .hint"));
+  await ui.chooseFromBrowserMenu("alerts-title");
+  await see("notifications");
+  await page.keyboard.press("Escape");
+  await ui.chooseFromBrowserMenu("invite-title");
+  await see("invite-no-address", ui.dialog.locator(".error"));
+  await page.keyboard.press("Escape");
+  home.write(".agenthub/config.toml", 'origins = ["https://a-workstation-with-a-long-name.example.com"]');
+  await ui.chooseFromBrowserMenu("invite-title");
+  await see("invite", ui.dialog.locator(".qr"));
+  await page.keyboard.press("Escape");
   await ui.openAddLane();
   await ui.chooseKind("worktree");
   await ui.field("add-path").fill(`/${"no-such-directory/".repeat(6)}`);
@@ -45,12 +58,30 @@ test("every view is accessible and fits @everywhere", async ({ ui, hub, home, tm
   await ui.chooseFromLaneMenu("lane-edit");
   await see("edit", ui.dialog);
   await ui.button("cancel").click();
+  home.write("code/shop/.agenthub.toml", "[pipelines.docs]\nstages = oops\n");
+  await see("pipeline-mistake", page.locator(".pipeline-row .error"));
+  await ui.chooseFromLaneMenu("lane-edit");
+  await see("edit-pipeline-mistake", ui.dialog.locator(".error"));
+  await ui.button("cancel").click();
+  rmSync(home.path("code/shop/.agenthub.toml"));
   await ui.goTo("runs-title");
   await ui.history.last().locator("summary").click();
   await see("runs", ui.history.locator(".screen"));
 
+  await ui.goTo("overview-title");
+  await see("overview", page.locator(".tile").getByText("stub ready"));
+  await ui.button("palette-title").click();
+  await page.keyboard.type("s");
+  await see("palette", ui.dialog.getByRole("listbox"));
+  await page.keyboard.press("Escape");
+
   await ui.chooseLane(busy.title);
   await ui.terminal.shows("stub ready");
+  await drop(ui.composer, await picture(page, 200));
+  await ui.button("image-remove").waitFor();
+  await ui.send(LONG_TITLE);
+  await drop(ui.composer, await picture(page, 300));
+  await see("images", ui.button("image-remove"));
   await ui.laneCard.locator("summary").click();
   await see("console-and-menu", ui.button("copy-path"));
   await page.keyboard.press("Escape");

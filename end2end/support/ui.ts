@@ -76,9 +76,13 @@ export class Ui {
     return this.strip.getByRole("link").filter({ has: this.page.getByText(title, { exact: true }) });
   }
 
-  /** Goes to one of the pages in the top bar. */
-  async goTo(key: "nav-workspace" | "overview-title" | "runs-title" | "trash-title"): Promise<void> {
-    await this.link(key, this.page.getByRole("banner")).click();
+  /** Goes to one of the pages in the top bar, or on a phone in its menu. */
+  async goTo(
+    key: "nav-workspace" | `${"overview" | "sessions" | "analytics" | "runs" | "trash"}-title`,
+  ): Promise<void> {
+    const bar = this.page.getByRole("banner");
+    if (!(await this.link(key, bar).isVisible())) await bar.locator("summary").click();
+    await this.link(key, bar).click();
   }
 
   /** By way of the Workspace, since on a phone the strip is only there. */
@@ -88,7 +92,7 @@ export class Ui {
     await expect(this.laneCard.getByRole("heading")).toHaveText(title);
   }
 
-  async chooseTab(key: "tab-console" | "runs-title" | "tab-shell"): Promise<void> {
+  async chooseTab(key: "tab-console" | "tab-conversation" | "runs-title" | "tab-shell"): Promise<void> {
     await this.link(key, this.page.locator(".tabs")).click();
   }
 

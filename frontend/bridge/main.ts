@@ -15,6 +15,10 @@ function formatTime(milliseconds: number, language: string): string {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
+function timeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone ?? "";
+}
+
 /** Scrolls no further than it takes to show the element. */
 function reveal(element: Element): void {
   element.scrollIntoView({ block: "nearest" });
@@ -38,6 +42,7 @@ Object.assign(globalThis, {
     setPush,
     showCount,
     storedKey,
+    timeZone,
     uploadImages,
   },
 });

@@ -22,3 +22,6 @@ cli-emptied =
 cli-no-lanes = There are no lanes yet. Add one with “agenthub add”.
 # The headings of “agenthub ls”, separated by |.
 cli-lane-columns = ID|TITLE|TOOL|STATUS|STAGE|BRANCH|DIRECTORY
+# The headings of the numbers in “agenthub usage”, separated by |.
+cli-usage-columns = Responses|Input|Output|Cache read|Cache write|Cost
+cli-unpriced = { $tokens } tokens are of models with no known price, and aren't in the cost. Set theirs under [prices] in config.toml.

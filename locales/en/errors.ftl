@@ -71,6 +71,18 @@ error-not-delivered = The agent wasn't seen to take the message. Check its conso
 error-wait-timeout = The agent was still busy after { $seconds } s.
 error-not-running = This lane's agent isn't running.
 
+## Sessions and usage
+
+error-no-such-session = There is no session “{ $id }”. One appears after its first prompt.
+error-transcript-gone = The tool has deleted this transcript. Its usage is still counted.
+error-zone = “{ $value }” isn't a time zone. Use a name such as Asia/Ho_Chi_Minh or UTC, or an offset such as +07:00.
+error-day = “{ $value }” isn't a day. Write it as YYYY-MM-DD.
+error-dimension = Usage can't be split by “{ $value }”. Choose from: { $choices }.
+error-price = A price needs all of input, output, cache read and cache write, each a number of dollars from 0 to 100000.
+error-price-ambiguous = The comma in “{ $value }” could mean thousands or decimals. Write it with a point, or with no mark.
+error-price-in-config = The price of “{ $model }” is set in config.toml. Change it there.
+error-newer-data = { $path } was written by a newer AgentHub, and is left as it is. Upgrade to use it.
+
 ## The machine
 
 error-config = { $path }, line { $line }: { $detail }

@@ -44,6 +44,8 @@ message-state =
 message-held =
     { $status ->
         [stopped] These are delivered once the agent runs again.
+        [failed] The last turn failed, so these wait for you to send the first.
+        [limited] The agent is at its usage limit, so these wait for you to send the first.
         [running] The agent's status is unknown, so nothing is typed for you. Use the console.
        *[idle] Waiting for the console's input box to be empty.
     }

@@ -56,6 +56,7 @@ lane-status =
         [needs_you] Needs you
         [idle] Idle
         [running] Running, status unknown
+        [limited] At its usage limit
         [failed] Failed
         [missing] Directory missing
         [lost] Cut off

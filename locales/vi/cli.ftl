@@ -13,3 +13,6 @@ cli-restored = Lane { $id } đã trở lại { $path }
 cli-emptied = Đã xóa { $count } worktree.
 cli-no-lanes = Chưa có lane nào. Hãy thêm bằng “agenthub add”.
 cli-lane-columns = ID|TIÊU ĐỀ|CÔNG CỤ|TRẠNG THÁI|BƯỚC|NHÁNH|THƯ MỤC
+# The headings of the numbers in “agenthub usage”, separated by |.
+cli-usage-columns = Phản hồi|Input|Output|Đọc cache|Ghi cache|Chi phí
+cli-unpriced = { $tokens } token thuộc các model chưa biết giá nên không được tính vào chi phí. Hãy đặt giá trong mục [prices] của config.toml.

@@ -71,6 +71,18 @@ error-not-delivered = Chưa thấy agent nhận tin nhắn. Hãy xem console r�
 error-wait-timeout = Sau { $seconds } giây agent vẫn đang bận.
 error-not-running = Agent của lane này không chạy.
 
+## Sessions and usage
+
+error-no-such-session = Không có phiên “{ $id }”. Phiên chỉ xuất hiện sau prompt đầu tiên.
+error-transcript-gone = Công cụ đã xóa transcript này. Mức dùng của nó vẫn được tính.
+error-zone = “{ $value }” không phải múi giờ. Hãy dùng tên như Asia/Ho_Chi_Minh hay UTC, hoặc độ lệch như +07:00.
+error-day = “{ $value }” không phải một ngày. Hãy viết theo dạng YYYY-MM-DD.
+error-dimension = Không thể chia mức dùng theo “{ $value }”. Hãy chọn: { $choices }.
+error-price = Cần đủ giá input, output, đọc cache và ghi cache, mỗi giá là số đô la từ 0 đến 100000.
+error-price-ambiguous = Dấu phẩy trong “{ $value }” có thể là dấu nghìn hoặc dấu thập phân. Hãy dùng dấu chấm, hoặc bỏ dấu.
+error-price-in-config = Giá của “{ $model }” được đặt trong config.toml. Hãy sửa ở đó.
+error-newer-data = { $path } do một bản AgentHub mới hơn ghi, nên được giữ nguyên. Hãy nâng cấp để dùng.
+
 ## Máy
 
 error-config = { $path }, dòng { $line }: { $detail }

@@ -44,6 +44,8 @@ message-state =
 message-held =
     { $status ->
         [stopped] Các tin này sẽ được gửi khi agent chạy lại.
+        [failed] Lượt trước gặp lỗi, nên các tin này chờ bạn gửi tin đầu tiên.
+        [limited] Agent đã chạm hạn mức, nên các tin này chờ bạn gửi tin đầu tiên.
         [running] Chưa rõ trạng thái của agent nên không tự gõ gì cả. Hãy dùng console.
        *[idle] Đang chờ ô nhập trong console trống.
     }

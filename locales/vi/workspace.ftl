@@ -53,6 +53,7 @@ lane-status =
         [idle] Đang rảnh
         [running] Đang chạy, chưa rõ trạng thái
         [failed] Lỗi
+        [limited] Hết hạn mức
         [missing] Mất thư mục
         [lost] Bị gián đoạn
        *[stopped] Đã dừng

@@ -2,6 +2,7 @@
 
 mod m0001_lanes_and_runs;
 mod m0002_steering;
+mod m0003_run_sessions_and_waits;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -16,6 +17,7 @@ impl MigratorTrait for Migrator {
         vec![
             Box::new(Step("m0001_lanes_and_runs", m0001_lanes_and_runs::SQL)),
             Box::new(Step("m0002_steering", m0002_steering::SQL)),
+            Box::new(Step("m0003_run_sessions_and_waits", m0003_run_sessions_and_waits::SQL)),
         ]
     }
 }

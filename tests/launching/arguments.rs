@@ -19,7 +19,7 @@ fn shape(agent: &Agent) -> String {
     let mut args = agent.args.iter().peekable();
     while let Some(arg) = args.next() {
         match arg.as_str() {
-            "--session-id" | "--mcp-config" | "--add-dir" => _ = args.next(),
+            "--session-id" | "--append-system-prompt" | "--mcp-config" | "--add-dir" => _ = args.next(),
             "--settings" => words.extend(args.next().map(|_| "OWN")),
             "-c" if args.next_if(|value| OWN_SETTINGS.iter().any(|own| value.starts_with(own))).is_some() => {}
             "--no-daemon" => words.push("OWN"),

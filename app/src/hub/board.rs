@@ -91,7 +91,7 @@ impl Entry {
         let Some(live) = self.live.clone() else { return };
         let lane = &mut self.lane;
         lane.status = LaneStatus::of(lane.last_run.as_ref(), Some(live.status), lane.status != LaneStatus::Missing);
-        (lane.status_since, lane.background) = (Some(live.since), live.background);
+        (lane.status_since, lane.background, lane.subagents) = (Some(live.since), live.background, live.subagents);
         (lane.activity, lane.request) = (live.activity, live.request);
     }
 
@@ -122,6 +122,7 @@ impl Entry {
             status_since: None,
             activity: None,
             background: 0,
+            subagents: 0,
             unread: row.unread,
             last_message: row.last_message,
             request: None,

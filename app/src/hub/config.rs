@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use axum::http::Uri;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::home::Home;
 use super::toml_file::TomlFile;
-use crate::model::{Error, Result, Tool};
+use crate::model::{Error, Price, Result, Tool};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -17,11 +18,17 @@ pub struct Config {
     /// The URL that opens a directory in the user's editor.
     pub editor: String,
     tools: BTreeMap<Tool, ToolConfig>,
+    prices: BTreeMap<String, Spanned<Price>>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { origins: Vec::new(), editor: "vscode://file{path}".into(), tools: BTreeMap::new() }
+        Self {
+            origins: Vec::new(),
+            editor: "vscode://file{path}".into(),
+            tools: BTreeMap::new(),
+            prices: BTreeMap::new(),
+        }
     }
 }
 
@@ -60,13 +67,22 @@ impl TryFrom<String> for Origin {
 impl Config {
     /// Reads the file anew, so that an edit applies to the next launch without a restart.
     pub fn load(home: &Home) -> Result<Self> {
-        let config: Self = TomlFile::read(&home.config())?.parse()?;
+        let path = home.config();
+        let file = TomlFile::read(&path)?;
+        let config: Self = file.parse()?;
+        if let Some(price) = config.prices.values().find(|price| !price.get_ref().is_possible()) {
+            return Err(file.mistake(price.span().start, "expected dollars for a million tokens, from 0 to 100000"));
+        }
         for (tool, settings) in &config.tools {
             if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument)) {
                 return Err(Error::RefusedArgument { tool: *tool, argument: argument.clone() });
             }
         }
         Ok(config)
+    }
+
+    pub fn prices(&self) -> BTreeMap<String, Price> {
+        self.prices.iter().map(|(model, price)| (model.clone(), *price.get_ref())).collect()
     }
 
     pub fn tool(&self, tool: Tool) -> ToolConfig {

@@ -31,6 +31,14 @@ impl Home {
         self.0.join("agenthub.db")
     }
 
+    pub fn usage_database(&self) -> PathBuf {
+        self.0.join("usage.db")
+    }
+
+    pub fn search_database(&self) -> PathBuf {
+        self.0.join("search.db")
+    }
+
     pub fn token(&self) -> PathBuf {
         self.0.join("token")
     }
@@ -77,10 +85,15 @@ impl Home {
     }
 
     /// Makes the directory if need be, private to the user, and resolves links in its path.
-    pub(super) fn create(self) -> Result<Self> {
+    pub(super) fn create_directory(self) -> Result<Self> {
         create_private_dir(&self.0)?;
         fs::set_permissions(&self.0, Permissions::from_mode(0o700)).at(&self.0)?;
-        let home = Self(self.0.canonicalize().at(&self.0)?);
+        Ok(Self(self.0.canonicalize().at(&self.0)?))
+    }
+
+    /// The same, for a server, whose sockets it has to hold.
+    pub(super) fn create(self) -> Result<Self> {
+        let home = self.create_directory()?;
         let longest_socket = home.run_pane(RunId(9_999_999)).socket();
         SocketAddr::from_pathname(longest_socket).map_err(|_| Error::HomeTooLong { path: text(&home.0) })?;
         Ok(home)
@@ -111,6 +124,12 @@ pub fn expand_tilde(path: &Path) -> PathBuf {
 
 pub(super) fn create_private_dir(path: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path).at(path)
+}
+
+/// Blocks until no other process or thread holds the lock, which lasts as long as the file is open.
+pub(super) fn wait_for_lock(path: &Path) -> Result<File> {
+    let file = File::create(path).at(path)?;
+    file.lock().at(path).map(|()| file)
 }
 
 /// Writes a file that only the user can read, and that nobody sees half written.

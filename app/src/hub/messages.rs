@@ -52,7 +52,7 @@ pub async fn send(hub: &Hub, lane: LaneId, NewMessage { text, images }: NewMessa
     let row = message::ActiveModel { images: Set(images.join(" ")), ..queued(lane, MAX_QUEUED as i64 + 1, text) };
     let row = row.insert(&transaction).await?;
     transaction.commit().await?;
-    let left = changed(hub, lane).await?.queue.into_iter().find(|left| left.id == row.id);
+    let left = changed(hub, lane, true).await?.queue.into_iter().find(|left| left.id == row.id);
     let state = match left {
         _ if std::iter::from_fn(|| receipts.try_recv().ok()).any(|id| id == row.id) => MessageState::Delivered,
         Some(left) => left.state,
@@ -67,9 +67,9 @@ pub(super) async fn queue_prompt(hub: &Hub, lane: LaneId, prompt: &str) -> Resul
     Ok(())
 }
 
-async fn changed(hub: &Hub, id: LaneId) -> Result<Lane> {
+async fn changed(hub: &Hub, id: LaneId, is_asked: bool) -> Result<Lane> {
     board::publish(hub, id).await?;
-    status::deliver_now(hub, id).await;
+    status::deliver_now(hub, id, is_asked).await;
     board::lane(hub, id).ok_or(Error::NoSuchLane { id })
 }
 
@@ -109,7 +109,7 @@ pub async fn edit(hub: &Hub, lane: LaneId, id: MessageId, request: EditMessage) 
         }
     }
     transaction.commit().await?;
-    changed(hub, lane).await
+    changed(hub, lane, request.retry).await
 }
 
 pub async fn cancel(hub: &Hub, lane: LaneId, id: MessageId) -> Result<Lane> {
@@ -117,7 +117,7 @@ pub async fn cancel(hub: &Hub, lane: LaneId, id: MessageId) -> Result<Lane> {
     others(&transaction, lane, id).await?;
     message::Entity::delete_by_id(id).exec(&transaction).await?;
     transaction.commit().await?;
-    changed(hub, lane).await
+    changed(hub, lane, false).await
 }
 
 /// Marks the queue's first message as being typed, and returns it. The mark is stored before a key is sent.

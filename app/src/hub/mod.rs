@@ -11,6 +11,7 @@ mod environment;
 mod git;
 pub mod home;
 pub mod images;
+pub mod indexer;
 pub mod lanes;
 pub mod launcher;
 mod locks;
@@ -22,10 +23,13 @@ mod process;
 pub mod qr;
 pub mod runs;
 mod screen;
+pub mod sessions;
 pub mod status;
 pub mod tmux;
 mod toml_file;
 pub mod tools;
+mod transcripts;
+pub mod usage;
 
 use std::fs::File;
 use std::ops::Deref;
@@ -54,6 +58,7 @@ pub struct State {
     probes: tools::Probes,
     files: status::Files,
     desks: status::Desks,
+    indexer: indexer::Indexer,
     receipts: messages::Receipts,
     watchers: alerts::Watchers,
     /// Held while a lane is started, stopped, changed or removed.
@@ -87,6 +92,7 @@ impl Hub {
             probes: tools::Probes::default(),
             files: status::Files::default(),
             desks: status::Desks::default(),
+            indexer: indexer::Indexer::default(),
             receipts: messages::Receipts::new(256),
             watchers: alerts::Watchers::default(),
             lane_locks: locks::Locks::default(),
@@ -103,8 +109,9 @@ impl Hub {
         Ok(hub)
     }
 
-    /// Asks the login shell for its `PATH`, so that the first start needn't wait for it.
+    /// Begins on the transcripts, and asks the login shell for its `PATH` so that the first start needn't wait for it.
     pub async fn warm_up(&self) {
+        indexer::start(self);
         self.environment.base().await;
     }
 }

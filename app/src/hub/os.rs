@@ -14,6 +14,12 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
+/// Lowers the priority of this thread, and of those that it starts. On macOS the same call would lower the process's.
+pub fn yield_to_others() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
+
 /// Every live process below this one.
 pub fn descendants() -> Vec<Pid> {
     let Some(system) = processes(ProcessRefreshKind::nothing()) else { return Vec::new() };

@@ -148,7 +148,7 @@ impl Tmux {
                     ";",
                     "capture-pane",
                     "-p",
-                    "-e",
+                    "-eN",
                     "-t",
                     pane,
                     ";",

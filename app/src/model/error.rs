@@ -96,6 +96,16 @@ errors! {
     WaitTimedOut { seconds: u64 } => 408 "ETIMEOUT" "error-wait-timeout",
     NotRunning => 409 "ENOTRUNNING" "error-not-running",
 
+    NoSuchSession { id: String } => 404 "ENOTFOUND" "error-no-such-session",
+    TranscriptGone => 404 "ENOTFOUND" "error-transcript-gone",
+    BadZone { value: String } => 400 "EBADZONE" "error-zone",
+    BadDay { value: String } => 400 "EBADDAY" "error-day",
+    BadDimension { value: String, choices: String } => 400 "EBADREQUEST" "error-dimension",
+    BadPrice => 400 "EBADPRICE" "error-price",
+    AmbiguousPrice { value: String } => 400 "EBADPRICE" "error-price-ambiguous",
+    PriceInConfig { model: String } => 400 "EBADPRICE" "error-price-in-config",
+    NewerData { path: String } => 500 "EINTERNAL" "error-newer-data",
+
     BadConfig { path: String, line: usize, detail: String } => 400 "EBADCONFIG" "error-config",
     ConfigNotUtf8 { path: String, line: usize } => 400 "EBADCONFIG" "error-config-encoding",
     FileTooLarge { path: String, limit: u64 } => 400 "EBADCONFIG" "error-file-large",

@@ -13,6 +13,8 @@ pub enum Event {
     Removed(LaneId),
     TrashChanged,
     Alert(Alert),
+    /// A transcript has grown, a price was set, or the index has got further.
+    UsageChanged,
 }
 
 /// What a page tells the server.

@@ -50,6 +50,8 @@ pub struct Lane {
     pub activity: Option<Activity>,
     /// How many subagents and commands were still going when the last turn ended.
     pub background: u32,
+    /// How many of those are subagents, whose work is part of the turn.
+    pub subagents: u32,
     /// Whether the user has yet to see the last finished turn.
     pub unread: bool,
     /// The start of that turn's last message, or of its error.
@@ -83,7 +85,7 @@ impl Lane {
     pub fn is_settled(&self) -> bool {
         let has_mail = self.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
         let is_busy = matches!(self.status, LaneStatus::Starting | LaneStatus::Working | LaneStatus::Running);
-        !(is_busy || (self.status.is_between_turns() && self.is_live() && has_mail))
+        !(is_busy || (self.status == LaneStatus::Idle && (has_mail || self.subagents > 0)))
     }
 
     pub fn wants_attention(&self) -> bool {

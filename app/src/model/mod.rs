@@ -1,6 +1,7 @@
 //! Plain types, shared by the server, the command line and the WASM.
 
 mod alert;
+mod amounts;
 mod error;
 mod event;
 mod ids;
@@ -12,10 +13,12 @@ mod pipeline;
 mod removal;
 mod request;
 mod run;
+mod session;
 mod status;
 mod text;
 mod time;
 mod tool;
+mod usage;
 
 pub use alert::*;
 pub use error::*;
@@ -30,7 +33,9 @@ pub use pipeline::*;
 pub use removal::*;
 pub use request::*;
 pub use run::*;
+pub use session::*;
 pub use status::*;
 pub use text::*;
 pub use time::*;
 pub use tool::*;
+pub use usage::*;

@@ -13,6 +13,8 @@ named! {
         /// Waiting for an answer to the lane's `request`.
         NeedsYou = "needs_you",
         Idle = "idle",
+        /// The last turn was refused, because a usage limit has been reached.
+        Limited = "limited",
         /// The agent is alive, but its signals aren't recognised.
         Running = "running",
         /// The last turn ended in an error, or the last run exited with a code other than 0.
@@ -25,7 +27,7 @@ named! {
 impl LaneStatus {
     /// Of a live agent: whether it can take a message.
     pub fn is_between_turns(self) -> bool {
-        matches!(self, Self::Idle | Self::Failed)
+        matches!(self, Self::Idle | Self::Failed | Self::Limited)
     }
 
     /// `agent` is what the agent of a live run was last seen to do.

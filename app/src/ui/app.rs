@@ -9,17 +9,22 @@ use leptos_router::path;
 use super::add_lane::AddLaneModal;
 use super::address::at_query;
 use super::alerts::{self, AlertsDialog};
+use super::calls;
 use super::header::Header;
 use super::invite::InviteDialog;
 use super::notices::{Banners, Notices, Toasts};
+use super::pages::analytics::AnalyticsPage;
 use super::pages::home::HomePage;
 use super::pages::lane::LanePage;
 use super::pages::not_found::NotFound;
 use super::pages::overview::OverviewPage;
 use super::pages::runs::RunsPage;
+use super::pages::session::SessionPage;
+use super::pages::sessions::SessionsPage;
 use super::pages::trash::TrashPage;
 use super::strip::LaneStrip;
-use super::words::Translated;
+use super::task::live;
+use super::words::{self, Translated};
 use super::workspace::{Link, Workspace, workspace};
 use crate::model::Boot;
 
@@ -43,6 +48,8 @@ pub fn App(boot: Boot) -> impl IntoView {
 fn Frame() -> impl IntoView {
     let (path, link) = (use_location().pathname, workspace().link);
     alerts::follow();
+    let (costs, answer) = (workspace().costs, live(|| calls::costs(words::locale())));
+    Effect::new(move || costs.set(answer.get().and_then(Result::ok).unwrap_or_default()));
     view! {
         <div class="app" class:at-home=move || path.read().as_str() == "/" data-ready=move || link.get() != Link::Loading>
             <Header />
@@ -53,6 +60,9 @@ fn Frame() -> impl IntoView {
                     <Route path=path!("") view=HomePage />
                     <Route path=path!("lanes/:id/:tab?") view=LanePage />
                     <Route path=path!("overview") view=OverviewPage />
+                    <Route path=path!("sessions") view=SessionsPage />
+                    <Route path=path!("sessions/:id") view=SessionPage />
+                    <Route path=path!("analytics") view=AnalyticsPage />
                     <Route path=path!("runs") view=RunsPage />
                     <Route path=path!("trash") view=TrashPage />
                 </Routes>

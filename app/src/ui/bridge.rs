@@ -24,6 +24,8 @@ extern "C" {
     pub fn copy_text(text: &str) -> bool;
     #[wasm_bindgen(js_name = formatTime)]
     pub fn format_time(milliseconds: f64, language: &str) -> String;
+    #[wasm_bindgen(js_name = timeZone)]
+    pub fn time_zone() -> String;
     pub fn reveal(element: &web_sys::Element);
     #[wasm_bindgen(js_name = setCookie)]
     pub fn set_cookie(name: &str, value: &str);

@@ -15,7 +15,9 @@ use leptos::server_fn::response::browser::BrowserResponse;
 
 use super::bridge;
 #[cfg(feature = "ssr")]
-use crate::hub::{self, Hub, access, lanes, messages, runs, status, tools};
+use super::drawn;
+#[cfg(feature = "ssr")]
+use crate::hub::{self, Hub, access, lanes, messages, runs, status, tools, usage};
 use crate::model::*;
 
 pub type Answer<T> = Result<T, Problem>;
@@ -71,6 +73,16 @@ calls! {
     edit_message(lane: LaneId, id: MessageId, request: EditMessage) -> () = |hub| messages::edit(hub, lane, id, request).await.map(drop);
     cancel_message(lane: LaneId, id: MessageId) -> () = |hub| messages::cancel(hub, lane, id).await.map(drop);
     history(query: HistoryQuery) -> RunPage = |hub| runs::history(hub, query).await;
+
+    costs(locale: Locale) -> Costs = |hub| drawn::costs::costs(hub, locale).await;
+    run_costs(locale: Locale, lane: Option<LaneId>, runs: Vec<RunId>) -> Vec<(RunId, String)> = |hub| drawn::costs::of_runs(hub, locale, lane, runs).await;
+    price(locale: Locale, model: String) -> TypedPrice = |hub| drawn::costs::price(hub, locale, model).await;
+    set_price(typed: TypedPrice) -> () = |hub| async { usage::set_price(hub, typed.model.clone(), usage::parse_price(&typed)?).await }.await;
+    analytics(locale: Locale, scope: Scope, by_tokens: bool, query: String) -> Listing = |hub| drawn::analytics::page(hub, locale, scope, by_tokens, query).await;
+    sessions(locale: Locale, scope: Scope, query: SessionQuery) -> Listing = |hub| drawn::sessions::listing(hub, locale, scope, query).await;
+    session_heading(locale: Locale, id: String, base: String, thread: Option<i64>) -> Heading = |hub| drawn::sessions::heading(hub, locale, id, base, thread).await;
+    session_choices(locale: Locale, scope: Scope, cwd: String, chosen: String) -> Vec<(String, String)> = |hub| drawn::sessions::choices(hub, locale, scope, cwd, chosen).await;
+    conversation(locale: Locale, id: String, passage: Passage) -> (String, Stretch) = |hub| drawn::conversation::page(hub, locale, id, passage).await;
 
     trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;
     restore(id: LaneId) -> Lane = |hub| lanes::trash::restore(hub, id).await;

@@ -6,7 +6,11 @@ mod alerts;
 mod app;
 mod bridge;
 mod calls;
+mod conversation;
 mod draft;
+#[cfg(feature = "ssr")]
+mod drawn;
+mod filters;
 mod header;
 mod invite;
 mod lane;

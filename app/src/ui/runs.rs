@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 use leptos_router::hooks::{use_location, use_query_map};
 
+use super::calls::Answer;
+use super::task::live;
 use super::widgets::{LocalTime, StatusMark, ToolBadge, loaded};
 use super::workspace::workspace;
 use super::{calls, words};
@@ -64,10 +66,12 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
         if runs.is_empty() {
             return view! { <p class="hint">{move_tr!("runs-none")}</p> }.into_any();
         }
+        let ids: Vec<_> = runs.iter().map(|run| run.id).collect();
+        let costs = live(move || calls::run_costs(words::locale(), lane_id, ids.clone()));
         let link = |href: String, label: Signal<String>| view! { <a class="button" href=href>{label}</a> };
         view! {
             <ul class="rows history">
-                {runs.into_iter().map(|run| view! { <RunRow run opened names_lane=lane_id.is_none() /> }).collect_view()}
+                {runs.into_iter().map(|run| view! { <RunRow run opened costs names_lane=lane_id.is_none() /> }).collect_view()}
             </ul>
             <div class="buttons">
                 {before.get_untracked().map(|_| link(path.get_untracked(), move_tr!("runs-newest")))}
@@ -79,7 +83,12 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
 }
 
 #[component]
-fn RunRow(run: Run, opened: RwSignal<Vec<RunId>>, names_lane: bool) -> impl IntoView {
+fn RunRow(
+    run: Run,
+    opened: RwSignal<Vec<RunId>>,
+    costs: ReadSignal<Option<Answer<Vec<(RunId, String)>>>>,
+    names_lane: bool,
+) -> impl IntoView {
     let Run { id, status, exit_code, started_at, ended_at, resumed, settings, .. } = run;
     let toggle = move |event: MouseEvent| {
         event.prevent_default();
@@ -98,6 +107,7 @@ fn RunRow(run: Run, opened: RwSignal<Vec<RunId>>, names_lane: bool) -> impl Into
         words::dotted([
             Some(words::run_outcome(status, exit_code)),
             length.map(|end| words::duration(end.seconds_since(started_at))),
+            costs.read().iter().flatten().flatten().find(|(run, _)| *run == id).map(|(_, cost)| cost.clone()),
         ])
     };
     let has_settings = settings != Default::default();
@@ -115,7 +125,7 @@ fn RunRow(run: Run, opened: RwSignal<Vec<RunId>>, names_lane: bool) -> impl Into
                 <dl class="facts">
                     {fact(move_tr!("run-number"), id.to_string())}
                     {has_settings.then(|| fact(move_tr!("run-settings"), move || words::settings_summary(&settings)))}
-                    {run.session_id.map(|id| fact(move_tr!("run-session"), view! { <code>{id}</code> }))}
+                    {run.session_id.map(|id| fact(move_tr!("run-session"), view! { <a class="link" href=format!("/sessions/{id}")><code>{id.clone()}</code></a> }))}
                     {exit_code.map(|code| fact(move_tr!("run-exit-code"), code.to_string()))}
                     {run.prompt.map(|prompt| fact(move_tr!("prompt-label"), view! { <div class="prompt" tabindex="0">{prompt}</div> }))}
                     {run.last_screen.filter(|text| !text.is_empty()).map(|text| fact(move_tr!("run-screen"), view! { <Screen text /> }))}

@@ -7,6 +7,7 @@ use leptos::task::spawn_local;
 
 use super::calls::Answer;
 use super::notices::notices;
+use super::workspace::{Link, workspace};
 use crate::model::Problem;
 
 /// An action that runs once at a time.
@@ -79,4 +80,49 @@ where
         });
     });
     answer
+}
+
+/// The same, asked again as the transcripts grow: once at a time, and only while the page can be seen.
+pub fn live<T, F>(ask: impl Fn() -> F + 'static) -> ReadSignal<Option<Answer<T>>>
+where
+    T: PartialEq + Send + Sync + 'static,
+    F: Future<Output = Answer<T>> + 'static,
+{
+    let (again, pending) = refresher();
+    let (answer, set_answer) = signal(None);
+    let asked = StoredValue::new(0_u32);
+    Effect::new(move || {
+        again.track();
+        let (question, number) = (ask(), asked.get_value() + 1);
+        asked.set_value(number);
+        pending.set(true);
+        spawn_local(async move {
+            let reply = Some(question.await);
+            if asked.try_get_value() == Some(number) {
+                // Drawing the same again would close what the user has opened.
+                if *answer.read_untracked() != reply {
+                    set_answer.set(reply);
+                }
+                pending.set(false);
+            }
+        });
+    });
+    answer
+}
+
+fn refresher() -> (Trigger, RwSignal<bool>) {
+    let (workspace, again, pending) = (workspace(), Trigger::new(), RwSignal::new(true));
+    let seen = StoredValue::new(workspace.usage_version.get_untracked());
+    Effect::new(move || {
+        let version = workspace.usage_version.get();
+        if version != seen.get_value()
+            && !pending.get()
+            && workspace.is_visible.get()
+            && workspace.link.get() == Link::Live
+        {
+            seen.set_value(version);
+            again.notify();
+        }
+    });
+    (again, pending)
 }

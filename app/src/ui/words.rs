@@ -5,7 +5,7 @@ use leptos_fluent::{I18n, leptos_fluent, tr};
 
 use super::bridge;
 use super::workspace::workspace;
-use crate::model::{LANGUAGE_COOKIE, Language, MESSAGES, RunStatus, Settings, Time};
+use crate::model::{LANGUAGE_COOKIE, Language, Locale, MESSAGES, RunStatus, Settings, Time};
 
 /// The server chose `language` from the request, so the browser hydrates in the one that the HTML is in.
 #[component]
@@ -42,13 +42,12 @@ pub fn switch_language(language: Language) {
 }
 
 pub fn duration(seconds: u64) -> String {
-    let (minutes, hours) = (seconds / 60, seconds / 3600);
-    match seconds {
-        0..60 => tr!("duration-seconds", { "seconds" => seconds }),
-        60..3600 => tr!("duration-minutes", { "minutes" => minutes }),
-        3600..86_400 => tr!("duration-hours", { "hours" => hours, "minutes" => minutes % 60 }),
-        _ => tr!("duration-days", { "days" => hours / 24 }),
-    }
+    language().duration(seconds)
+}
+
+/// For what the server draws. Only the browser knows its time zone.
+pub fn locale() -> Locale {
+    Locale { language: language(), tz: bridge::time_zone() }
 }
 
 /// How long ago that was, ticking.

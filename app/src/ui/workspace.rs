@@ -8,8 +8,9 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::address::encoded;
 use super::{alerts, bridge, calls};
-use crate::model::{Boot, Error, Event, Lane, LaneId, Report, Settings, Time, Tool};
+use crate::model::{Boot, Costs, Error, Event, Lane, LaneId, Report, Settings, Time, Tool};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Link {
@@ -28,6 +29,9 @@ pub struct Workspace {
     pub link: RwSignal<Link>,
     /// Grows whenever the trash may have changed.
     pub trash_version: RwSignal<u32>,
+    /// The same, for sessions and usage.
+    pub usage_version: RwSignal<u32>,
+    pub costs: RwSignal<Costs>,
     /// How many lanes have a request or an unread turn.
     pub waiting: Memo<usize>,
     /// False while the tab is in the background.
@@ -53,6 +57,8 @@ impl Workspace {
             now: RwSignal::new(boot.now),
             link: RwSignal::new(Link::Loading),
             trash_version: RwSignal::new(0),
+            usage_version: RwSignal::new(0),
+            costs: RwSignal::default(),
             user_home: StoredValue::new(boot.user_home),
             editor: StoredValue::new(boot.editor),
         };
@@ -78,6 +84,7 @@ impl Workspace {
                 if self.link.get_untracked() == Link::Lost {
                     self.trash_version.update(|version| *version += 1);
                 }
+                self.usage_version.update(|version| *version += 1);
                 return self.link.set(Link::Live);
             }
             self.link.set(Link::Lost);
@@ -105,6 +112,7 @@ impl Workspace {
             Event::Lane(lane) => self.lanes.update(|lanes| drop(lanes.insert(lane.id, *lane))),
             Event::Removed(id) => self.lanes.update(|lanes| drop(lanes.remove(&id))),
             Event::Alert(alert) => alerts::sound(alert),
+            Event::UsageChanged => self.usage_version.update(|version| *version += 1),
             Event::TrashChanged => self.trash_version.update(|version| *version += 1),
         }
     }
@@ -145,9 +153,7 @@ impl Workspace {
     }
 
     pub fn editor_url(self, path: &str) -> String {
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte);
-        let encode = |byte: u8| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") };
-        self.editor.read_value().replace("{path}", &path.bytes().map(encode).collect::<String>())
+        self.editor.read_value().replace("{path}", &encoded(path))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The command line. All but `serve`, `doctor` and a pane's own helpers are clients of the running server.
+//! The command line. All but `serve`, `doctor`, `usage` and a pane's own helpers are clients of the running server.
 
 mod add;
 mod attach;
@@ -16,6 +16,7 @@ mod stage;
 mod start;
 mod stop;
 mod trash;
+mod usage;
 mod wait;
 
 use std::path::PathBuf;
@@ -71,6 +72,8 @@ enum Command {
     Rm(rm::Remove),
     /// List, restore or delete removed worktrees
     Trash(trash::Trash),
+    /// Show the tokens that both tools have used, and their cost at API prices
+    Usage(usage::Report),
     /// Check tmux, git, the agent CLIs and config.toml
     Doctor(Format),
     /// Print a shell's completion script
@@ -101,6 +104,7 @@ impl Cli {
             Command::Mcp => mcp::run()?,
             Command::Rm(remove) => remove.run()?,
             Command::Trash(trash) => trash.run()?,
+            Command::Usage(report) => report.run()?,
             Command::Doctor(format) => return doctor::run(format),
             Command::Completions { shell } => print_completions(shell),
             Command::Launch { spec } => launcher::supervise(&spec)?,

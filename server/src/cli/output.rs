@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use agenthub_app::model::{Error, Language, Problem};
-use comfy_table::{Table, presets};
+use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
 
 /// A Fluent message, with `name = value` arguments.
@@ -40,9 +40,15 @@ pub fn line(text: impl Display) {
 }
 
 pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    table_with_numbers(rows, usize::MAX)
+}
+
+/// The columns after the first `labels` are set to the right.
+pub fn table_with_numbers(rows: impl IntoIterator<Item = Vec<String>>, labels: usize) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).add_rows(rows);
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.column_iter_mut().skip(labels).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table.trim_fmt()
 }
 

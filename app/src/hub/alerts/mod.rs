@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::locks::guard;
 use super::{Hub, board};
 use crate::message_args;
-use crate::model::{Alert, AlertKind, Event, Lane, LaneId, Language, Time, shortened};
+use crate::model::{Alert, AlertKind, Event, Lane, LaneId, LaneStatus, Language, Time, shortened};
 
 /// A signal comes a moment before the request or the last message can be read.
 const SETTLE: Duration = Duration::from_millis(500);
@@ -72,8 +72,10 @@ fn notification(lane: &Lane, kind: AlertKind, language: Language) -> serde_json:
         (Some(request), _) if kind == AlertKind::NeedsYou => {
             (language.message("request-kind", &message_args!(kind = request.kind.as_str())), Some(&request.summary))
         }
-        _ if lane.is_lost() => (language.message("lane-status", &message_args!(status = lane.status_word())), None),
-        (_, Some(code)) if kind == AlertKind::Failed => {
+        _ if lane.is_lost() || lane.status == LaneStatus::Limited => {
+            (language.message("lane-status", &message_args!(status = lane.status_word())), None)
+        }
+        (_, Some(code)) if kind == AlertKind::Failed && code != 0 => {
             (language.message("run-failed", &message_args!(code = code)), None)
         }
         _ => (language.message("alert-turn", &message_args!(kind = kind.as_str())), lane.last_message.as_ref()),

@@ -1,5 +1,6 @@
 //! The SQLite database: opening it, and an entity for each table.
 
+pub mod activity;
 pub mod browser;
 pub mod lane;
 pub mod message;

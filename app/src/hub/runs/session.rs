@@ -5,17 +5,16 @@ use std::path::PathBuf;
 use sea_orm::{ActiveModelTrait, ColumnTrait, ConnectionTrait, QueryFilter, Set};
 
 use crate::hub::config::Config;
-use crate::hub::db::{lane, run};
+use crate::hub::db::{activity, lane, run};
 use crate::hub::environment;
 use crate::hub::tools::Transcript;
 use crate::hub::tools::signals::Observed;
-use crate::hub::{Hub, blocking, board};
+use crate::hub::{Hub, blocking, board, indexer};
 use crate::model::{LaneId, Result, Tool};
 
 /// Stores the session that a live run reported, and returns its whole id if that is known yet and is new.
 pub async fn follow(hub: &Hub, run: &run::Model, observed: &Observed) -> Result<Option<String>> {
-    let (tool, data, reported) = (run.tool, data_dir(hub, run.tool, observed), observed.sessions.clone());
-    let found = blocking(move || reported.iter().rev().find_map(|reported| tool.session_id(&data, reported))).await?;
+    let found = note_all(hub, run, observed).await?.pop();
     let Some(id) = found.filter(|id| run.session_id.as_ref() != Some(id)) else { return Ok(None) };
     let _lane = hub.lane_locks.hold(run.lane_id).await;
     if run::live_in(&hub.db, run.lane_id).await?.is_some_and(|live| live.id == run.id) {
@@ -30,11 +29,29 @@ pub async fn follow(hub: &Hub, run: &run::Model, observed: &Observed) -> Result<
 /// that it doesn't hide the lane's earlier conversation.
 pub(super) async fn resumable(hub: &Hub, run: &run::Model, observed: Observed) -> Result<Option<String>> {
     let (tool, data, recorded) = (run.tool, data_dir(hub, run.tool, &observed), run.session_id.clone());
+    let reported = note_all(hub, run, &observed).await?;
     blocking(move || {
-        let reported = observed.sessions.iter().rev().filter_map(|reported| tool.session_id(&data, reported));
-        reported.chain(recorded).find(|id| tool.transcript(&data, id) != Transcript::Absent)
+        reported.into_iter().rev().chain(recorded).find(|id| tool.transcript(&data, id) != Transcript::Absent)
     })
     .await
+}
+
+/// The whole ids of the sessions that the pane has shown, the latest last. What they used in this run is its cost.
+async fn note_all(hub: &Hub, run: &run::Model, observed: &Observed) -> Result<Vec<String>> {
+    let (tool, data, reported) = (run.tool, data_dir(hub, run.tool, observed), observed.sessions.clone());
+    let ids: Vec<_> =
+        blocking(move || reported.iter().filter_map(|reported| tool.session_id(&data, reported)).collect()).await?;
+    for id in &ids {
+        note(hub, run, id).await?;
+    }
+    Ok(ids)
+}
+
+pub(super) async fn note(hub: &Hub, run: &run::Model, session: &str) -> Result<()> {
+    if activity::note_session(&hub.db, run.id, session).await? {
+        indexer::look_again(hub);
+    }
+    Ok(())
 }
 
 /// A lane's session is that of its newest run that has one.

@@ -54,6 +54,9 @@ async fn follow(hub: &Hub, run: &run::Model) -> Result<()> {
     let synced = session::sync_lane(&hub.db, run.lane_id).await;
     let published = board::publish(hub, run.lane_id).await;
     watch::spawn(hub, run);
+    if let Some(id) = &run.session_id {
+        session::note(hub, run, id).await?;
+    }
     synced.and(published.map(drop))
 }
 
@@ -121,6 +124,7 @@ async fn open_pane(
     };
     let args = launch.args(&installed.extra_args, &own);
     let mut env = installed.env;
+    env.extend(lane.tool.variables().iter().map(|&(name, value)| (name.into(), value.into())));
     env.insert(HOME_VARIABLE.into(), text(hub.home.root()));
     env.insert(LANE_VARIABLE.into(), lane.id.to_string());
     env.insert(CREDENTIAL_VARIABLE.into(), credential);

@@ -5,11 +5,11 @@ use std::time::Duration;
 use sea_orm::{ActiveModelTrait, Set, TransactionTrait};
 
 use super::session;
-use crate::hub::db::run;
+use crate::hub::db::{lane, run};
 use crate::hub::launcher::Cause;
 use crate::hub::status::Observer;
 use crate::hub::tmux::Session;
-use crate::hub::{Hub, alerts, board, pipelines};
+use crate::hub::{Hub, alerts, blocking, board, pipelines};
 use crate::model::{AlertKind, Error, LaneId, LaneStatus, Result, RunId, RunStatus, Time};
 
 /// How often to look again when a session has no launcher to connect to, or the ending couldn't be stored.
@@ -93,16 +93,31 @@ pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -
         change.status = Set(unrecorded);
         change.ended_at = Set((unrecorded == RunStatus::Stopped).then(Time::now));
     }
-    change.session_id = Set(session::resumable(hub, run, observed).await?);
+    let session = session::resumable(hub, run, observed.clone()).await?;
+    // A turn may have ended while no server was there to see it.
+    let unseen = observed.turn_end.clone().filter(|_| i64::from(observed.turns_ended) > run.turns_ended);
+    let mut last_turn = lane::change(run.lane_id);
+    if let Some(end) = &unseen {
+        let (tool, data, session, started) =
+            (run.tool, session::data_dir(hub, run.tool, &observed), session.clone(), run.started_at);
+        let noted = blocking(move || {
+            tool.notes(&tool.status_file(&data, &observed, session.as_deref(), started)?, started)?.last_message
+        });
+        (last_turn.unread, last_turn.last_message) = (Set(true), Set(end.message.clone().or(noted.await?)));
+    }
+    change.session_id = Set(session);
 
     let transaction = hub.db.begin().await?;
     change.update(&transaction).await?;
+    last_turn.update(&transaction).await?;
     session::sync_lane(&transaction, run.lane_id).await?;
     transaction.commit().await?;
     pane.discard();
     let lane = board::publish(hub, run.lane_id).await?;
     if lane.status == LaneStatus::Failed || lane.is_lost() {
         alerts::raise(hub, lane.id, AlertKind::Failed);
+    } else if let Some(end) = unseen.filter(|_| unrecorded != RunStatus::Stopped) {
+        alerts::raise(hub, lane.id, if end.failed { AlertKind::Failed } else { AlertKind::Finished });
     }
     Ok(())
 }

@@ -14,32 +14,51 @@ const PASTE_PATIENCE: Duration = Duration::from_secs(20);
 /// An Enter that follows a paste too closely can be taken for part of it, so the second and third come later.
 const ENTER_PATIENCE: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(10)];
 
-pub async fn deliver_now(hub: &Hub, lane: LaneId) {
-    desk::order(hub, lane, Order::Deliver).await;
+/// `is_asked` if the user has just sent or retried a message.
+pub async fn deliver_now(hub: &Hub, lane: LaneId, is_asked: bool) {
+    desk::order(hub, lane, Order::Deliver { is_asked }).await;
 }
 
 impl Observer {
     fn is_at_rest(&self) -> bool {
-        self.is_connected() && self.status().is_some_and(LaneStatus::is_between_turns)
+        self.is_connected() && self.status().is_some_and(LaneStatus::is_between_turns) && !self.awaits_result()
     }
 
-    /// Whether a message is next in line and the agent between turns.
+    /// Whether a message is next in line and the agent idle. After a failed turn the queue waits for the user, since
+    /// a lasting error or a usage limit would use up every message in it.
     pub(super) fn has_mail(&self) -> bool {
-        self.is_at_rest() && board::has_queued(&self.hub, self.run.lane_id)
+        self.is_at_rest() && self.status() == Some(LaneStatus::Idle) && board::has_queued(&self.hub, self.run.lane_id)
     }
 
     async fn input(&self) -> Result<Input> {
         Ok(Input::of(&self.hub.tmux.snapshot(&self.pane).await?))
     }
 
-    pub(super) async fn deliver(&mut self) -> Result<()> {
-        // A pane that can't be read is closing, which its launcher is about to report.
-        if !self.has_mail() || self.input().await != Ok(Input::Empty) {
+    pub(super) async fn deliver(&mut self, is_asked: bool) -> Result<()> {
+        let is_due =
+            self.has_mail() || (is_asked && self.is_at_rest() && board::has_queued(&self.hub, self.run.lane_id));
+        let (is_at_rest, began) = (self.is_at_rest(), self.turns().0);
+        let (row, pasted) = match self.pasted.take_if(|_| is_at_rest) {
+            Some(row) => {
+                let shown = self.hub.tmux.snapshot(&self.pane).await.ok().filter(|shown| holds_only(shown, &row.text));
+                (row, shown.as_ref().map(Input::of).filter(|input| *input != Input::Empty))
+            }
+            // A pane that can't be read is closing, which its launcher is about to report.
+            None if !is_due || self.input().await != Ok(Input::Empty) => return Ok(()),
+            None => {
+                let Some(row) = messages::take_next(&self.hub, self.run.lane_id).await? else { return Ok(()) };
+                let pasted = self.paste_all(&row.clone().into()).await.ok().flatten();
+                (row, pasted)
+            }
+        };
+        let Some(pasted) = pasted else { return messages::settle(&self.hub, &row, false).await };
+        // Enter would approve a dialog that has opened meanwhile.
+        if self.refresh().await.is_err() || !self.is_at_rest() || self.turns().0 != began {
+            self.pasted = Some(row);
             return Ok(());
         }
-        let Some(message) = messages::take_next(&self.hub, self.run.lane_id).await? else { return Ok(()) };
-        let was_taken = self.type_in(&message.clone().into()).await;
-        messages::settle(&self.hub, &message, was_taken == Ok(true)).await
+        let was_taken = self.enter(&row.clone().into(), pasted).await;
+        messages::settle(&self.hub, &row, was_taken == Ok(true)).await
     }
 
     /// Pastes, and waits for the box to show it. Nothing is pasted once the agent has begun something else.
@@ -78,18 +97,14 @@ impl Observer {
         self.paste(&for_pasting(text), is_shown).await
     }
 
-    async fn type_in(&mut self, message: &Message) -> Result<bool> {
+    async fn enter(&mut self, message: &Message, pasted: Input) -> Result<bool> {
         let ((began, ended), text) = (self.turns(), &message.text);
-        let Some(pasted) = self.paste_all(message).await? else { return Ok(false) };
         let command = text.split_whitespace().next().filter(|word| word.starts_with('/') && message.images.is_empty());
 
         for (attempt, patience) in ENTER_PATIENCE.into_iter().enumerate() {
-            // Enter would approve a dialog that has opened meanwhile, or send what the user has typed since.
-            self.refresh().await?;
-            if self.is_at_rest() && self.turns().0 == began && (attempt == 0 || self.input().await? == pasted) {
+            // Another Enter must not send what the user has typed since.
+            if attempt == 0 || (self.is_at_rest() && self.turns().0 == began && self.input().await? == pasted) {
                 self.hub.tmux.press(&self.pane, &["Enter".into()]).await?;
-            } else if attempt == 0 {
-                return Ok(false);
             }
             let mut wait = Wait::up_to(patience);
             while self.wait(&mut wait).await? {

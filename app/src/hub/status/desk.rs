@@ -11,7 +11,7 @@ use crate::model::{LaneId, Result};
 
 pub(super) enum Order {
     Answer { request_id: String, choice: String },
-    Deliver,
+    Deliver { is_asked: bool },
 }
 
 type Ticket = (Order, oneshot::Sender<Result<()>>);

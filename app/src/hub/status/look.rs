@@ -10,7 +10,7 @@ use super::machine::{self, Facts};
 use super::observer::{FIRST_LOOK, Observer, STARTUP_MILLIS, StatusFile};
 use crate::hub::db::{lane, run};
 use crate::hub::runs::session;
-use crate::hub::tools::dialog::Dialog;
+use crate::hub::tools::dialog::{Dialog, last_words};
 use crate::hub::tools::signals::Phase;
 use crate::hub::{blocking, board};
 use crate::model::{LaneStatus, Result, Time};
@@ -29,19 +29,27 @@ impl Observer {
             is_young: self.is_starting_up(),
             owes_turn: self.had_prompt,
             turn_failed: turn_end.as_ref().is_some_and(|end| end.failed),
+            hit_limit: self.notes.is_limited || turn_end.as_ref().is_some_and(|end| end.limited),
         });
         let unchanged = self.live.as_ref().filter(|live| live.status == status).map(|live| live.since);
         if unchanged.is_none() {
             self.next_look = FIRST_LOOK;
         }
-        let activity =
-            self.observed.activity.clone().or_else(|| self.notes.open_calls.first().map(|call| call.activity()));
+        let hooked = self.observed.activity.clone().map(|activity| (self.observed.turns_begun, activity));
+        if status.is_between_turns() {
+            self.denied.clone_from(&hooked);
+        }
+        let activity = hooked.filter(|hooked| Some(hooked) != self.denied.as_ref()).map(|(_, activity)| activity);
+        let activity = activity.or_else(|| self.notes.open_calls.first().map(|call| call.activity()));
         let live = Live {
             run: self.run.id,
             status,
             since: phase.map(|(_, since)| since).or(unchanged).unwrap_or_else(Time::now),
             activity: activity.filter(|_| status == LaneStatus::Working),
-            background: turn_end.map_or(0, |end| end.background + self.notes.subagents + self.notes.commands),
+            background: turn_end
+                .as_ref()
+                .map_or(0, |end| end.background.saturating_sub(end.subagents) + self.subagents() + self.notes.commands),
+            subagents: turn_end.map_or(0, |_| self.subagents()),
             request: self.offer.as_ref().map(|offer| offer.request.clone()),
         };
         self.follow_stage().await?;
@@ -50,6 +58,9 @@ impl Observer {
             board::publish(&self.hub, self.run.lane_id).await?;
         }
         if self.live.as_ref() != Some(&live) {
+            if status != LaneStatus::NeedsYou || self.live.as_ref().is_some_and(|before| before.since != live.since) {
+                self.record_wait().await?;
+            }
             board::set_live(&self.hub, self.run.lane_id, live.clone());
             self.live = Some(live);
         }
@@ -119,6 +130,11 @@ impl Observer {
         let calls = [&self.observed.asks[..], &self.notes.open_calls].concat();
         self.offer = (is_blocked || dialog.is_some())
             .then(|| Offer::new(self.run.tool, &self.episode(), dialog, &calls, is_startup));
+        if let Some((offer, screen)) =
+            self.offer.as_mut().zip(screen).filter(|(offer, _)| offer.request.summary.is_empty())
+        {
+            offer.request.summary = last_words(&screen);
+        }
     }
 
     /// Stores a finished turn as unread, once, with its last message. Says whether anything was stored.

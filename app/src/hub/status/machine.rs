@@ -13,6 +13,7 @@ pub struct Facts {
     /// It was given a prompt, and has yet to begin on it.
     pub owes_turn: bool,
     pub turn_failed: bool,
+    pub hit_limit: bool,
 }
 
 pub fn status(facts: Facts) -> LaneStatus {
@@ -21,6 +22,7 @@ pub fn status(facts: Facts) -> LaneStatus {
         Some(Phase::Blocked | Phase::SettingUp) => LaneStatus::NeedsYou,
         _ if facts.has_dialog => LaneStatus::NeedsYou,
         Some(Phase::Idle) if facts.is_young && facts.owes_turn => LaneStatus::Starting,
+        Some(Phase::Idle) if facts.turn_failed && facts.hit_limit => LaneStatus::Limited,
         Some(Phase::Idle) if facts.turn_failed => LaneStatus::Failed,
         Some(Phase::Idle) => LaneStatus::Idle,
         None if facts.is_young => LaneStatus::Starting,
@@ -43,6 +45,7 @@ mod tests {
             (Facts { is_young: true, owes_turn: true, ..idle }, LaneStatus::Starting),
             (Facts { owes_turn: true, ..idle }, LaneStatus::Idle),
             (Facts { turn_failed: true, ..idle }, LaneStatus::Failed),
+            (Facts { turn_failed: true, hit_limit: true, ..idle }, LaneStatus::Limited),
             (Facts { phase: Some(Phase::Working), has_dialog: true, turn_failed: true, ..silent }, LaneStatus::Working),
         ] {
             assert_eq!(status(facts), expected);

@@ -30,6 +30,7 @@ pub(super) struct Live {
     pub since: Time,
     pub activity: Option<Activity>,
     pub background: u32,
+    pub subagents: u32,
     pub request: Option<Request>,
 }
 

@@ -1,25 +1,24 @@
-//! What follows from a look at a live run, besides its status: notifications, and the lane's stage.
+//! What follows from a look at a live run, besides its status: notifications, time spent waiting, and the lane's stage.
 
 use sea_orm::{ActiveModelTrait, Set};
 
 use super::observer::Observer;
 use crate::hub::alerts;
-use crate::hub::db::run;
+use crate::hub::db::{activity, run};
 use crate::hub::pipelines::{self, DropBox};
-use crate::model::{AlertKind, LaneStatus, Result};
+use crate::model::{AlertKind, LaneStatus, Result, Time};
 
 impl Observer {
     /// An event is stored before it is told, so that a restart doesn't tell it again.
     pub(super) async fn alert(&mut self) -> Result<()> {
         let (turn_end, ended) = (self.observed.turn_end.as_ref(), i64::from(self.observed.turns_ended));
         // A turn that leaves subagents at work is over only when they are.
-        let is_over =
-            turn_end.is_some_and(|end| end.subagents + self.notes.subagents == 0) && ended > self.run.alerted_turns;
+        let is_over = turn_end.is_some() && self.subagents() == 0 && ended > self.run.alerted_turns;
         let (mut turns, mut request) = (self.run.alerted_turns, self.run.alerted_request.clone());
         let kind = match self.status() {
             Some(LaneStatus::NeedsYou) if request.replace(self.episode()) != request => AlertKind::NeedsYou,
             Some(LaneStatus::Idle) if is_over => AlertKind::Finished,
-            Some(LaneStatus::Failed) if is_over => AlertKind::Failed,
+            Some(LaneStatus::Failed | LaneStatus::Limited) if is_over => AlertKind::Failed,
             _ => return Ok(()),
         };
         if kind != AlertKind::NeedsYou {
@@ -33,6 +32,14 @@ impl Observer {
         change.update(&self.hub.db).await?;
         (self.run.alerted_turns, self.run.alerted_request) = (turns, request);
         alerts::raise(&self.hub, self.run.lane_id, kind);
+        Ok(())
+    }
+
+    /// Call this when the agent has stopped waiting for the user, if it was.
+    pub(super) async fn record_wait(&self) -> Result<()> {
+        if let Some(waiting) = self.live.as_ref().filter(|live| live.status == LaneStatus::NeedsYou) {
+            activity::note_wait(&self.hub.db, self.run.lane_id, waiting.since, Time::now()).await?;
+        }
         Ok(())
     }
 

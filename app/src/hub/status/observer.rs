@@ -10,13 +10,13 @@ use tokio::sync::Notify;
 use super::Live;
 use super::answer::Offer;
 use super::desk::Order;
-use crate::hub::Hub;
-use crate::hub::db::run;
+use crate::hub::db::{message, run};
 use crate::hub::launcher::Connection;
 use crate::hub::pipelines::{DropBox, Work};
 use crate::hub::tools::fits_argument;
 use crate::hub::tools::signals::{Notes, Observed, Phase};
-use crate::model::{LaneStatus, Result, Time};
+use crate::hub::{Hub, messages};
+use crate::model::{Activity, LaneStatus, Result, Time};
 
 /// How long an agent may stay silent, after its launch or a first-start dialog, before its signals count as unknown.
 pub(super) const STARTUP_MILLIS: i64 = 15_000;
@@ -42,6 +42,10 @@ pub struct Observer {
     pub(super) last_message: Option<String>,
     /// When the agent was first seen idle with no word yet of how its turn ended.
     pub(super) idle_early_at: Option<Instant>,
+    /// A call that was open when the agent last went idle, and so was denied, with its turn.
+    pub(super) denied: Option<(u32, Activity)>,
+    /// A message that is in the input box, because a turn began between its paste and its Enter.
+    pub(super) pasted: Option<message::Model>,
     pub(super) young_until: Time,
     pub(super) next_look: Duration,
     pub(super) offer: Option<Offer>,
@@ -86,6 +90,8 @@ impl Observer {
             notes: Notes::default(),
             last_message: None,
             idle_early_at: None,
+            denied: None,
+            pasted: None,
             young_until: Time(run.started_at.0 + STARTUP_MILLIS),
             next_look: FIRST_LOOK,
             offer: None,
@@ -115,18 +121,21 @@ impl Observer {
     pub async fn follow(&mut self) -> Result<()> {
         let mut desk = self.hub.desks.open(self.run.lane_id);
         while self.is_connected() {
-            self.deliver().await?;
-            let timer = (self.must_look() || self.has_mail()).then_some(self.next_look);
+            self.deliver(false).await?;
+            let timer = (self.must_look() || self.has_mail() || self.pasted.is_some()).then_some(self.next_look);
             self.next_look = (self.next_look * 2).min(SLOWEST_LOOK);
             tokio::select! {
                 () = self.listen(timer) => self.refresh().await?,
                 Some((order, reply)) = desk.recv() => drop(reply.send(match order {
                     Order::Answer { request_id, choice } => self.answer(&request_id, &choice).await,
-                    Order::Deliver => self.deliver().await,
+                    Order::Deliver { is_asked } => self.deliver(is_asked).await,
                 })),
             }
         }
-        Ok(())
+        if let Some(message) = self.pasted.take() {
+            messages::settle(&self.hub, &message, false).await?;
+        }
+        self.record_wait().await
     }
 
     /// Returns when there may be news, or the time is up.
@@ -165,7 +174,26 @@ impl Observer {
     }
 
     pub(super) fn phase(&self) -> Option<(Phase, Time)> {
-        self.notes.phase.or(self.observed.phase)
+        match (self.notes.phase, self.observed.turn_ended_at) {
+            // Claude counts itself busy while a subagent is, although its own turn is over.
+            (Some((Phase::Working, _)), Some(ended)) if self.left_subagents() > 0 => Some((Phase::Idle, ended)),
+            (noted, _) => noted.or(self.observed.phase),
+        }
+    }
+
+    fn left_subagents(&self) -> u32 {
+        self.observed.turn_end.as_ref().map_or(0, |end| end.subagents)
+    }
+
+    /// When its subagent ends, Claude is idle for a moment before the turn that takes the result.
+    pub(super) fn awaits_result(&self) -> bool {
+        self.left_subagents() > 0
+            && matches!(self.notes.phase, Some((Phase::Idle, since)) if Time::now().seconds_since(since) < 2)
+    }
+
+    pub(super) fn subagents(&self) -> u32 {
+        let are_at_work = self.awaits_result() || !matches!(self.notes.phase, Some((Phase::Idle, _)));
+        self.notes.subagents + if are_at_work { self.left_subagents() } else { 0 }
     }
 
     /// Tells this wait for the user from every other.
@@ -176,9 +204,13 @@ impl Observer {
     fn must_look(&self) -> bool {
         let status = self.status();
         // Codex makes a session's file a moment after its first turn begins.
-        let awaits_file = status == Some(LaneStatus::Working) && (self.file.is_none() || self.has_unknown_session());
+        let is_in_turn = status == Some(LaneStatus::Working)
+            || (status == Some(LaneStatus::Running) && self.observed.turns_begun > self.observed.turns_ended);
+        let awaits_file = is_in_turn && (self.file.is_none() || self.has_unknown_session());
         let lacks_word = awaits_file
             || self.idle_early_at.is_some()
+            || self.awaits_result()
+            || self.live.as_ref().is_some_and(|live| live.subagents != self.subagents())
             || !self.is_drop_box_watched
             || self.file.as_ref().is_some_and(|file| !file.is_watched);
         lacks_word || self.is_starting_up() || matches!(status, Some(LaneStatus::Starting | LaneStatus::NeedsYou))

@@ -34,6 +34,16 @@ fn has_cursor(line: &str) -> bool {
     line.trim_start().strip_prefix(CURSORS).is_some_and(|rest| rest.starts_with(' ')) && indented(line).0 <= 4
 }
 
+fn is_rule(line: &str) -> bool {
+    line.starts_with(['─', '▔'])
+}
+
+/// What a screen with no list of options says, below its last rule.
+pub fn last_words(screen: &str) -> String {
+    let lines: Vec<_> = screen.trim_end().lines().map(String::from).collect();
+    plain(&lines[lines.iter().rposition(|line| is_rule(line)).unwrap_or(lines.len().saturating_sub(8))..])
+}
+
 impl Dialog {
     pub fn on(screen: &str) -> Option<Self> {
         let lines: Vec<_> = screen.trim_end().lines().collect();
@@ -47,6 +57,10 @@ impl Dialog {
             |line: &&str| Some(indented(line)).filter(|(at, text)| *at == column && !text.is_empty()).is_some();
 
         let is_numbered = chosen.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
+        // An earlier prompt has the same mark as a cursor, and a dialog with no options may be drawn below it.
+        if !is_numbered && lines[cursor_line..end].iter().any(|line| is_rule(line)) {
+            return None;
+        }
         let first = if is_numbered {
             lines[..=cursor_line].iter().rposition(|line| at_column(line) && indented(line).1.starts_with("1. "))?
         } else {
@@ -121,6 +135,7 @@ mod tests {
 
     #[test]
     fn a_prompt_is_no_dialog() {
+        assert_eq!(Dialog::on("\n❯ a prompt\n  Thought\n────\n  A notice\n\n  enter to stay · esc to cancel"), None);
         assert_eq!(Dialog::on("● Done\n────\n❯ 1. a list\n  2. being typed\n────\n  ? for shortcuts"), None);
         assert_eq!(Dialog::on("\n› Ask Codex to do anything\n\n  GPT · ~/demo\n  ? for shortcuts"), None);
     }

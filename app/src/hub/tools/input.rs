@@ -1,6 +1,7 @@
 //! A tool's own input box: whether it is empty, and how text is put in it.
 
-use super::dialog::squeezed;
+use vte::ansi::{Color, Rgb};
+
 use super::launch::without_shell_escape;
 use crate::hub::screen::{self, Cell, Snapshot};
 
@@ -17,33 +18,40 @@ pub enum Input {
     Other(String),
 }
 
+/// As a suggestion or a hint is drawn. A pasted text's label, or a command, has a real colour.
 fn is_grey(cell: &Cell) -> bool {
-    cell.pen.is_faint || cell.pen.colour.is_some()
+    cell.pen.is_faint || matches!(cell.pen.colour, Some(Color::Spec(Rgb { r, g, b })) if r == g && g == b && r < 200)
+}
+
+fn is_rule(cells: &[Cell]) -> bool {
+    cells.first().is_some_and(|cell| cell.character == '─')
 }
 
 impl Input {
-    /// An empty box may show a greyed suggestion, with the cursor drawn on its first letter. Then the line below is
-    /// no part of a draft, even if a stray warning was printed there.
+    /// An empty box shows a suggestion, perhaps with the cursor drawn on its first letter, or else ends on the next
+    /// line. A blank line could be the first of a draft.
     pub fn of(Snapshot { styled, cursor: (column, row) }: &Snapshot) -> Self {
         let rows = screen::rows(styled);
-        let cells = |row: usize| rows.get(row).map_or(&[][..], Vec::as_slice);
-        let typed = cells(*row).iter().skip(TEXT_COLUMN).filter(|cell| !cell.character.is_whitespace());
+        let (cells, below) = (rows.get(*row).map_or(&[][..], Vec::as_slice), rows.get(row + 1..).unwrap_or_default());
+        let typed = cells.iter().skip(TEXT_COLUMN).filter(|cell| !cell.character.is_whitespace());
         let (grey, plain): (Vec<&Cell>, _) = typed.partition(|cell| is_grey(cell));
-        let is_blank = plain.iter().all(|cell| cell.pen.is_reversed && !grey.is_empty());
-        let line = screen::text(cells(*row));
-        let is_empty = *column == TEXT_COLUMN
-            && line.starts_with(PROMPTS)
-            && is_blank
-            && (grey.iter().any(|cell| cell.pen.is_faint) || squeezed(&screen::text(cells(row + 1))).is_empty());
+        let has_suggestion = !grey.is_empty() && plain.iter().all(|cell| cell.pen.is_reversed);
+        let ends = below.first().is_some_and(|next| is_rule(next)) || screen::text(&below.concat()).trim().is_empty();
+        let line = screen::text(cells);
+        let is_empty =
+            *column == TEXT_COLUMN && line.starts_with(PROMPTS) && (has_suggestion || (plain.is_empty() && ends));
         if is_empty { Self::Empty } else { Self::Other(line) }
     }
 }
 
-/// The cells of the input box, from its prompt to the end of the cursor's line.
+/// The cells of the input box, up to the end of the cursor's line. A box that has scrolled shows no prompt.
 fn contents(Snapshot { styled, cursor: (_, row) }: &Snapshot) -> Vec<Cell> {
     let mut rows = screen::rows(styled);
     rows.truncate(row + 1);
-    let top = rows.iter().rposition(|cells| cells.first().is_some_and(|cell| PROMPTS.contains(&cell.character)));
+    let top = rows
+        .iter()
+        .rposition(|cells| is_rule(cells) || cells.first().is_some_and(|cell| PROMPTS.contains(&cell.character)));
+    let top = top.map(|top| top + usize::from(is_rule(&rows[top])));
     rows.split_off(top.unwrap_or(rows.len().saturating_sub(1))).concat()
 }
 
@@ -75,9 +83,13 @@ pub fn holds_only(snapshot: &Snapshot, pasted: &str) -> bool {
     })
 }
 
-/// A message as it is pasted. A last word with `@` or `$` would open a picker, which would take the Enter.
+/// A message as it is pasted. A last word with `@`, `$` or `:` would open a picker, which would take the Enter, and
+/// a last backslash would make that a line break.
 pub fn for_pasting(message: &str) -> String {
-    let opens_picker = message.split_whitespace().next_back().is_some_and(|word| word.starts_with(['@', '$']));
+    let opens_picker = message
+        .split_whitespace()
+        .next_back()
+        .is_some_and(|word| word.starts_with(['@', '$', ':']) || word.ends_with('\\'));
     without_shell_escape(message) + if opens_picker { " " } else { "" }
 }
 
@@ -100,6 +112,8 @@ mod tests {
         assert!(!is_empty("\x1b[48;2;2;2;2m› with the cursor at its start\n", 2));
         assert!(!is_empty("❯ \x1b[7mx\x1b[0m\n────", 2));
         assert!(!is_empty("❯ \n  on the second line", 2));
+        assert!(!is_empty("❯ \n\n  on the third line\n────", 2));
+        assert!(!is_empty("› \x1b[36m[Pasted Content 1492 chars]\x1b[0m\n\n  GPT", 2));
         assert!(!is_empty("! \n────", 2));
     }
 
@@ -111,6 +125,7 @@ mod tests {
             ("❯ [Pasted text #1 +30 lines]", "a long text", true),
             ("❯ /model \x1b[2m[name]", "/model", true),
             ("❯ xSửa lỗi\n  này", "Sửa lỗi này", false),
+            ("─── ↑ 4 more ───\n  its end", "a long text, and its end", true),
             ("❯ look rm", "look", false),
             ("› t[Pasted Content 1200 chars]", "a long text", false),
         ] {

@@ -3,10 +3,12 @@
 pub(super) mod claude;
 pub(super) mod codex;
 pub(super) mod dialog;
+mod entries;
 pub(super) mod input;
 mod installed;
 mod launch;
 mod own;
+mod records;
 pub(super) mod signals;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +44,14 @@ impl Tool {
     pub(super) fn refuses_argument(self, argument: &str) -> bool {
         let is_replaced = self == Self::Claude && argument.split('=').next() == Some("--settings");
         argument == "--" || is_replaced || codex::bypasses_safeguards(argument)
+    }
+
+    /// Claude's agents view would move the session to a daemon, out of the lane's sight and beyond Stop.
+    pub(super) fn variables(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Claude => &[("CLAUDE_CODE_DISABLE_AGENT_VIEW", "1")],
+            Self::Codex => &[],
+        }
     }
 
     /// Whether the tool reports through its terminal output, which tmux then has to copy to `agenthub tap`.

@@ -49,6 +49,8 @@ impl Call {
 #[serde(default)]
 pub struct TurnEnd {
     pub failed: bool,
+    /// It failed at a usage limit.
+    pub limited: bool,
     pub message: Option<String>,
     /// Subagents and commands that go on after the turn.
     pub background: u32,
@@ -85,6 +87,7 @@ pub struct Observed {
     pub turns_ended: u32,
     /// None once another turn has begun.
     pub turn_end: Option<TurnEnd>,
+    pub turn_ended_at: Option<Time>,
     pub activity: Option<Activity>,
     /// Calls that permission was asked for, and that have yet to finish.
     pub asks: Vec<Call>,
@@ -112,6 +115,7 @@ impl Observed {
             }
             Signal::TurnEnded(end) => {
                 self.turns_ended += 1;
+                self.turn_ended_at = Some(now);
                 (self.turn_end, self.activity) = (Some(end), None);
             }
         }
@@ -134,6 +138,8 @@ pub struct Notes {
     pub work: Option<(Work, Time)>,
     /// A turn has begun, and its end is yet to be written.
     pub is_in_turn: bool,
+    /// The last turn failed at a usage limit.
+    pub is_limited: bool,
     /// Subagents, and commands in the background, that have begun and not finished.
     pub subagents: u32,
     pub commands: u32,

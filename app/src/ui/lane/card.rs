@@ -33,6 +33,10 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
     };
     let (navigate, here) = (StoredValue::new(use_navigate()), use_location().pathname);
     let open = move |dialog: &str| navigate.read_value()(&format!("{}?{dialog}", here.read()), Default::default());
+    let cost = move || {
+        let cost = workspace.costs.read().lanes.iter().find(|(lane, _)| *lane == id)?.1.clone();
+        Some(view! { <span class="chip cost" title=move_tr!("usage-at-api-prices")>{cost}</span> })
+    };
     let editor_url = workspace.editor_url(&cwd);
     let copy_path = move |_| notices.copy(&lane.read().cwd);
     view! {
@@ -63,6 +67,7 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
             <div class="chips">
                 {branch}
                 <span class="chip">{move_tr!("lane-kind", { "kind" => kind.as_str() })}</span>
+                {cost}
                 <span>{agent}</span>
                 <span class="path" title=cwd.clone()>{workspace.short_path(&cwd)}</span>
             </div>

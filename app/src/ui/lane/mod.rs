@@ -8,6 +8,7 @@ mod last_run;
 mod pipeline_map;
 mod queue;
 mod remove;
+mod session;
 mod setup;
 mod start_fields;
 
@@ -16,5 +17,6 @@ pub use self::composer::Composer;
 pub use self::console::LaneConsolePane;
 pub use self::pipeline_map::{PipelineField, PipelineMap};
 pub use self::queue::{MessageEditor, Queue};
+pub use self::session::LaneConversation;
 pub use self::setup::RunSetup;
 pub use self::start_fields::{MissingTool, PromptField};

@@ -5,7 +5,7 @@ use leptos_fluent::move_tr;
 
 use super::PromptField;
 use super::attachments::thumbnail;
-use crate::model::{EditMessage, Lane, LaneId, Message, MessageId, MessageState};
+use crate::model::{EditMessage, Lane, LaneId, LaneStatus, Message, MessageId, MessageState};
 use crate::ui::calls;
 use crate::ui::task::Task;
 use crate::ui::widgets::{Dialog, ErrorText, Submit};
@@ -26,12 +26,15 @@ impl MessageEditor {
 pub fn Queue(lane: Memo<Lane>) -> impl IntoView {
     let (id, MessageEditor(editing)) = (lane.read_untracked().id, expect_context());
     let queue = Memo::new(move |_| lane.read().queue.clone());
-    let row = move |(place, message)| view! { <QueueRow lane=id place message editing /> };
+    let is_held = Memo::new(move |_| {
+        lane.with(|lane| lane.is_live() && matches!(lane.status, LaneStatus::Failed | LaneStatus::Limited))
+    });
+    let row = move |(place, message)| view! { <QueueRow lane=id place message editing is_held=place == 0 && is_held.get() /> };
     let held = move || {
         let lane = lane.read();
         let is_next = lane.queue.first()?.state == MessageState::Queued;
         let why = if lane.is_live() { lane.status.as_str() } else { "stopped" };
-        (is_next && ["idle", "stopped", "running"].contains(&why))
+        (is_next && ["idle", "stopped", "running", "failed", "limited"].contains(&why))
             .then(|| view! { <p class="hint held">{move_tr!("message-held", { "status" => why })}</p> })
     };
     view! {
@@ -42,7 +45,13 @@ pub fn Queue(lane: Memo<Lane>) -> impl IntoView {
 }
 
 #[component]
-fn QueueRow(lane: LaneId, place: usize, message: Message, editing: RwSignal<Option<Message>>) -> impl IntoView {
+fn QueueRow(
+    lane: LaneId,
+    place: usize,
+    message: Message,
+    editing: RwSignal<Option<Message>>,
+    is_held: bool,
+) -> impl IntoView {
     let (Message { id, state, text, images }, task) = (message, Task::for_button());
     let button = move |face: Signal<String>,
                        label: Signal<String>,
@@ -51,13 +60,16 @@ fn QueueRow(lane: LaneId, place: usize, message: Message, editing: RwSignal<Opti
         view! { <button type="button" title=label aria-label=label disabled=is_off on:click=move |_| act(lane, id, place, task, editing)>{face}</button> }
             .into_any()
     };
-    let (retry, edit) = (move_tr!("message-retry"), move_tr!("message-edit"));
+    let (retry, edit) = (
+        if state == MessageState::Undelivered { move_tr!("message-retry") } else { move_tr!("message-send") },
+        move_tr!("message-edit"),
+    );
     view! {
         <li data-state=state.as_str()>
             <span class="badge">{move_tr!("message-state", { "state" => state.as_str() })}</span>
             {images.iter().map(|name| thumbnail(name)).collect_view()}
             <span class="text">{text}</span>
-            {(state == MessageState::Undelivered).then(|| button(retry, retry, |lane, id, _, task, _| {
+            {(state == MessageState::Undelivered || is_held).then(|| button(retry, retry, |lane, id, _, task, _| {
                 task.run(calls::edit_message(lane, id, EditMessage { retry: true, ..Default::default() }));
             }))}
             {(place > 0).then(|| button("↑".into(), move_tr!("message-earlier"), |lane, id, place, task, _| {

@@ -5,8 +5,10 @@ use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 
 use super::last_run::LastRunPanel;
+use super::session::SessionField;
 use super::{MissingTool, PromptField, Queue};
 use crate::model::*;
+use crate::ui::address::in_query;
 use crate::ui::calls;
 use crate::ui::draft::{self, draft};
 use crate::ui::task::{Task, latest};
@@ -28,7 +30,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
     let [effort, mode, sandbox, approval] =
         [earlier.effort, earlier.permission_mode, earlier.sandbox, earlier.approval]
             .map(|value| RwSignal::new(value.unwrap_or_default()));
-    let resume = RwSignal::new(false);
+    let (resume, session) = (RwSignal::new(false), RwSignal::new(in_query("session").get_untracked()));
     // Asked again when the user comes back to the window, as they do after installing the CLI.
     let returned = Trigger::new();
     Effect::new(move || {
@@ -54,7 +56,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
             approval: own(approval, Tool::Codex),
             resume: resume.get() && knows_session,
             resume_last: resume.get() && !knows_session,
-            resume_session_id: None,
+            resume_session_id: Some(session.get()),
         };
         let drafts = drafts.clone();
         task.run(async move {
@@ -89,7 +91,10 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
                         Tool::Claude => view! { <ClaudeFields mode task /> }.into_any(),
                         Tool::Codex => view! { <CodexFields sandbox approval task /> }.into_any(),
                     }}
-                    <Checkbox value=resume label=move_tr!("resume-last") hint=resume_hint />
+                    <SessionField lane value=session />
+                    <Show when=move || session.read().is_empty()>
+                        <Checkbox value=resume label=move_tr!("resume-last") hint=resume_hint />
+                    </Show>
                     <ErrorText problem=task.except(&[FIELD_CODES]) />
                     <div class="buttons">
                         <button type="submit" class="primary" disabled=task.busy>{move_tr!("start")}</button>

@@ -8,23 +8,25 @@ use super::PageTitle;
 use super::not_found::NotFound;
 use crate::model::{Lane, LaneId, LaneStatus};
 use crate::ui::calls;
-use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, MessageEditor, PipelineMap, RunSetup};
+use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, LaneConversation, MessageEditor, PipelineMap, RunSetup};
 use crate::ui::runs::RunHistory;
 use crate::ui::workspace::workspace;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Console,
+    Conversation,
     Runs,
     Shell,
 }
 
 impl Tab {
-    const ALL: [Self; 3] = [Self::Console, Self::Runs, Self::Shell];
+    const ALL: [Self; 4] = [Self::Console, Self::Conversation, Self::Runs, Self::Shell];
 
     fn segment(self) -> Option<&'static str> {
         match self {
             Self::Console => None,
+            Self::Conversation => Some("conversation"),
             Self::Runs => Some("runs"),
             Self::Shell => Some("shell"),
         }
@@ -33,6 +35,7 @@ impl Tab {
     fn label(self) -> String {
         match self {
             Self::Console => tr!("tab-console"),
+            Self::Conversation => tr!("tab-conversation"),
             Self::Runs => tr!("runs-title"),
             Self::Shell => tr!("tab-shell"),
         }
@@ -69,6 +72,9 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     };
     let body = move || match tab.get() {
         Some(Tab::Runs) => view! { <div class="page"><RunHistory lane_id=Some(id) /></div> }.into_any(),
+        Some(Tab::Conversation) => {
+            view! { <LaneConversation lane /> {move || live_run.get().map(|_| view! { <Composer lane /> })} }.into_any()
+        }
         Some(Tab::Console) if live_run.get().is_some() => view! { <LaneConsolePane id /> <Composer lane /> }.into_any(),
         _ if is_missing.get() => view! {
             <div class="empty">

@@ -1,10 +1,13 @@
 //! One file for each URL.
 
+pub mod analytics;
 pub mod home;
 pub mod lane;
 pub mod not_found;
 pub mod overview;
 pub mod runs;
+pub mod session;
+pub mod sessions;
 pub mod sign_in;
 pub mod trash;
 

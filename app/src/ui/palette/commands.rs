@@ -38,6 +38,8 @@ pub fn for_the_app(here: &str) -> Vec<Command> {
         (tr!("add-lane"), format!("{here}?add")),
         (tr!("nav-workspace"), "/".into()),
         (tr!("overview-title"), "/overview".into()),
+        (tr!("sessions-title"), "/sessions".into()),
+        (tr!("analytics-title"), "/analytics".into()),
         (tr!("runs-title"), "/runs".into()),
         (tr!("trash-title"), "/trash".into()),
         (tr!("alerts-title"), format!("{here}?notifications")),
@@ -64,6 +66,7 @@ pub fn for_lane(lane: &Lane) -> Vec<Command> {
         );
     }
     actions.extend([
+        (tr!("tab-conversation"), go("/conversation")),
         (tr!("tab-shell"), go("/shell")),
         (tr!("runs-title"), go("/runs")),
         (tr!("lane-edit"), go("?edit")),

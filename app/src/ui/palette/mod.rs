@@ -46,9 +46,8 @@ pub fn Palette() -> impl IntoView {
         owner.iter().for_each(|owner| owner.with(|| act(action.clone())));
     });
     view! {
-        <button type="button" class="palette-button" aria-label=move_tr!("palette-title") on:click=move |_| is_open.set(true)>
+        <button type="button" class="palette-button" aria-keyshortcuts="Control+K" on:click=move |_| is_open.set(true)>
             <span>{move_tr!("palette-title")}</span>
-            <kbd aria-hidden="true">"Ctrl K"</kbd>
         </button>
         {move || is_open.get().then(|| view! { <Search choose close=Callback::new(move |()| is_open.set(false)) /> })}
     }

@@ -28,3 +28,16 @@ where
 fn pending(content: ViewFn) -> AnyView {
     view! { <Transition fallback=|| view! { <p class="hint">{move_tr!("loading")}</p> }>{move || content.run()}</Transition> }.into_any()
 }
+
+/// The same, for what only the browser asks for.
+pub fn answered<T: Clone + Send + Sync + 'static>(
+    answer: ReadSignal<Option<Answer<T>>>,
+    show: impl Fn(T) -> AnyView + Send + 'static,
+) -> AnyView {
+    let content = move || match answer.get() {
+        None => view! { <p class="hint">{move_tr!("loading")}</p> }.into_any(),
+        Some(Ok(value)) => show(value),
+        Some(Err(problem)) => view! { <ErrorText problem=Some(problem) /> }.into_any(),
+    };
+    content.into_any()
+}

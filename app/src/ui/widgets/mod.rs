@@ -9,5 +9,5 @@ mod marks;
 pub use self::combo::Combo;
 pub use self::dialog::{Dialog, Menu, Submit};
 pub use self::fields::*;
-pub use self::loaded::loaded;
+pub use self::loaded::{answered, loaded};
 pub use self::marks::{LocalTime, StatusMark, ToolBadge};

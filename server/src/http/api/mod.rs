@@ -5,8 +5,10 @@ mod images;
 pub mod lanes;
 mod push;
 pub mod runs;
+mod sessions;
 pub mod steering;
 pub mod trash;
+mod usage;
 
 use axum::routing::get;
 use axum::{Json, Router};
@@ -57,6 +59,15 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(runs::binary))
         .routes(routes!(runs::models))
         .routes(routes!(runs::show_run))
+        .routes(routes!(sessions::list_sessions))
+        .routes(routes!(sessions::show_session))
+        .routes(routes!(sessions::conversation))
+        .routes(routes!(usage::report))
+        .routes(routes!(usage::csv))
+        .routes(routes!(usage::index))
+        .routes(routes!(usage::limits))
+        .routes(routes!(usage::waiting))
+        .routes(routes!(usage::prices, usage::set_price, usage::unset_price))
         .routes(routes!(trash::list_trash, trash::empty))
         .routes(routes!(trash::delete))
         .routes(routes!(trash::restore))

@@ -1,7 +1,9 @@
 //! Claude Code: its arguments, its list of models, and its transcripts.
 
+pub(super) mod conversation;
 pub(super) mod requests;
 pub(super) mod signals;
+pub(super) mod usage;
 
 use std::path::Path;
 
@@ -29,8 +31,11 @@ pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[Strin
     if let Conversation::New(id) = &launch.conversation {
         args.flag("--session-id", id.as_ref());
     }
-    // All of these add to the user's own, and nothing is written to their settings. The briefing reaches the model as
-    // the MCP server's instructions.
+    // The MCP server has the briefing too, but may still be starting when the first prompt goes.
+    if !extra.iter().any(|argument| argument.starts_with("--append-system-prompt")) {
+        args.add(&["--append-system-prompt", &own.briefing]);
+    }
+    // These add to the user's own, and nothing is written to their settings.
     args.flag("--mcp-config", Some(json!({"mcpServers": {MCP_SERVER: {"command": own.program, "args": ["mcp"]}}})));
     let permissions = json!({"allow": [format!("mcp__{MCP_SERVER}__stage")]});
     args.flag("--settings", Some(json!({"hooks": signals::hooks(&own.hook), "permissions": permissions})));

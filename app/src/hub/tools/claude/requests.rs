@@ -6,7 +6,7 @@ use crate::model::{ActionKind, directory_name};
 
 pub(in crate::hub::tools) fn read(dialog: &Dialog, asks: &[Call], is_startup: bool) -> Reading {
     let is_rule = |line: &String, mark| line.starts_with(mark) && squeezed(line).is_empty();
-    let top = dialog.above.iter().rposition(|line| is_rule(line, '─'));
+    let top = dialog.above.iter().rposition(|line| is_rule(line, '─') || is_rule(line, '▔'));
     let body = &dialog.above[top.map_or(0, |top| top + 1)..];
     let text = squeezed(&body.concat());
     // The command or the edit stands between two dashed rules, of which the first may have scrolled off.

@@ -41,6 +41,7 @@ struct Hook {
     tool_name: String,
     tool_input: Value,
     last_assistant_message: Option<String>,
+    error: Value,
     background_tasks: Vec<Value>,
 }
 
@@ -75,6 +76,7 @@ fn signal(hook: Hook) -> Option<Signal> {
         "PostToolUse" | "PostToolUseFailure" => Some(Signal::Did(call())),
         event @ ("Stop" | "StopFailure") => Some(Signal::TurnEnded(TurnEnd {
             failed: event == "StopFailure",
+            limited: hook.error == "rate_limit",
             message: hook.last_assistant_message.as_deref().and_then(last_message),
             background: hook.background_tasks.len() as u32,
             subagents: hook.background_tasks.iter().filter(|task| task["type"] == "subagent").count() as u32,
@@ -83,7 +85,7 @@ fn signal(hook: Hook) -> Option<Signal> {
     }
 }
 
-fn call(tool: &str, input: &Value) -> Call {
+pub(super) fn call(tool: &str, input: &Value) -> Call {
     let field = |pointer| input.pointer(pointer).and_then(Value::as_str);
     let marked = |mark: char, text: &str| text.lines().map(|line| format!("{mark}{line}\n")).collect::<String>();
     let known = match tool {
@@ -120,6 +122,7 @@ struct Process {
     started_at: i64,
     status: Option<String>,
     status_updated_at: Option<i64>,
+    parked_job_id: Option<Value>,
 }
 
 fn process(file: &Path) -> Option<Process> {
@@ -147,9 +150,12 @@ pub(in crate::hub::tools) fn status_file(
 pub(in crate::hub::tools) fn notes(file: &Path) -> Option<Notes> {
     let process = process(file)?;
     let phase = match process.status.as_deref() {
+        // The session has gone on in another process, and this file says nothing of it.
+        _ if process.parked_job_id.is_some() => None,
         Some("busy") => Some(Phase::Working),
         Some("waiting") => Some(Phase::Blocked),
-        Some("idle") => Some(Phase::Idle),
+        // `shell` is idle with a command in the background.
+        Some("idle" | "shell") => Some(Phase::Idle),
         _ => None,
     };
     let since = Time(process.status_updated_at.unwrap_or(process.started_at));

@@ -1,8 +1,10 @@
 //! Codex: its arguments, its list of models, and its rollouts.
 
+pub(super) mod conversation;
 pub(super) mod requests;
 pub(super) mod rollout_tail;
 mod signals;
+pub mod usage;
 
 use std::fs::File;
 use std::io::BufReader;
@@ -118,10 +120,14 @@ pub(super) fn models(answer: &str) -> Option<Vec<ModelChoice>> {
 pub(super) fn rollout(data: &Path, id_prefix: &str) -> Option<(String, PathBuf)> {
     let rollouts = WalkDir::new(data.join("sessions")).max_depth(4).sort_by(|a, b| b.file_name().cmp(a.file_name()));
     rollouts.into_iter().flatten().find_map(|rollout| {
-        let (stem, _) = rollout.file_name().to_str()?.split_once(".jsonl")?;
-        let id = stem.get(stem.len().checked_sub(Hyphenated::LENGTH)?..)?;
+        let id = id_in_name(rollout.file_name().to_str()?)?;
         id.starts_with(id_prefix).then(|| (id.to_owned(), rollout.path().to_owned()))
     })
+}
+
+fn id_in_name(rollout: &str) -> Option<&str> {
+    let (stem, _) = rollout.split_once(".jsonl")?;
+    stem.get(stem.len().checked_sub(Hyphenated::LENGTH)?..)
 }
 
 pub(super) fn transcript(data: &Path, id_prefix: &str) -> Transcript {

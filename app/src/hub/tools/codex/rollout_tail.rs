@@ -69,6 +69,7 @@ pub(in crate::hub::tools) fn notes(rollout: &Path, run_started: Time) -> Option<
                 notes.last_message = message.and_then(last_message);
                 notes.work =
                     (payload.collaboration_mode_kind == "plan").then_some(Work::Planning).zip(timestamp).or(notes.work);
+                notes.is_limited = payload.error["codex_error_info"] == "usage_limit_exceeded";
                 notes.is_in_turn = payload.r#type == "task_started";
                 open_calls.clear();
             }
@@ -111,7 +112,7 @@ fn work(call: &Call) -> Option<Work> {
 }
 
 /// Newer models call tools from a script. One that makes a single call with a literal argument counts as that call.
-fn call(name: &str, input: &str) -> Call {
+pub(super) fn call(name: &str, input: &str) -> Call {
     let is_plain = |before: &str| before.chars().all(|c| c.is_ascii_alphanumeric() || " =(".contains(c));
     let scripted = input.split_once("tools.").filter(|(before, _)| name == "exec" && is_plain(before));
     let scripted = scripted.and_then(|(_, rest)| rest.split_once('(')).and_then(|(name, rest)| {

@@ -1,0 +1,90 @@
+//! What usage needs to know of lanes and runs. It reads `agenthub.db` itself, since it works with no server.
+
+use std::collections::HashMap;
+
+use rusqlite::{Connection, OpenFlags, Row};
+
+use crate::hub::home::Home;
+use crate::model::{LaneId, Result, RunId};
+
+/// None until a server of this version has made the tables.
+pub struct Lanes(Option<Connection>);
+
+/// A run's stay in a session.
+pub struct Stay {
+    pub id: RunId,
+    pub lane: LaneId,
+    from: i64,
+    to: Option<i64>,
+}
+
+impl Stay {
+    pub fn covers(&self, at: i64) -> bool {
+        /// A stopped tool still writes its last lines.
+        const PARTING_MILLIS: i64 = 3000;
+        at >= self.from && self.to.is_none_or(|to| at <= to + PARTING_MILLIS)
+    }
+}
+
+/// Every lane there has been, removed ones too.
+#[derive(Default)]
+pub struct Places {
+    pub titles: HashMap<LaneId, String>,
+    repos: HashMap<String, String>,
+}
+
+impl Places {
+    /// A worktree's use counts towards its repository.
+    pub fn project<'a>(&'a self, cwd: &'a str) -> &'a str {
+        self.repos.get(cwd).map_or(cwd, String::as_str)
+    }
+}
+
+impl Lanes {
+    pub fn open(home: &Home) -> Result<Self> {
+        if !home.database().exists() {
+            return Ok(Self(None));
+        }
+        let db = Connection::open_with_flags(home.database(), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        Ok(Self(db.table_exists(None, "run_sessions")?.then_some(db)))
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        values: impl rusqlite::Params,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        let Some(db) = &self.0 else { return Ok(Vec::new()) };
+        Ok(db.prepare_cached(sql)?.query_map(values, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The oldest first.
+    pub fn runs_in(&self, session: &str) -> Result<Vec<Stay>> {
+        let sql = "SELECT runs.id, lane_id, started_at, ended_at FROM run_sessions JOIN runs ON runs.id = run_id
+                   WHERE run_sessions.session_id = ? ORDER BY runs.id";
+        self.rows(sql, [session], |row| {
+            Ok(Stay { id: RunId(row.get(0)?), lane: LaneId(row.get(1)?), from: row.get(2)?, to: row.get(3)? })
+        })
+    }
+
+    /// The sessions that runs have entered since a row of that table, each with its own row.
+    pub fn entered_since(&self, row: i64) -> Result<Vec<(i64, String)>> {
+        self.rows("SELECT id, session_id FROM run_sessions WHERE id > ? ORDER BY id", [row], |row| row.try_into())
+    }
+
+    pub fn places(&self) -> Result<Places> {
+        let mut places = Places::default();
+        for (id, title, cwd, repo) in self.rows("SELECT id, title, cwd, repo FROM lanes", [], |row| row.try_into())? {
+            places.titles.insert(LaneId(id), title);
+            places.repos.insert(cwd, repo);
+        }
+        Ok(places)
+    }
+
+    /// Each wait for the user that began between two moments: its lane, its lane's tool and repository, and its length.
+    pub fn waits(&self, from: i64, to: i64) -> Result<Vec<(i64, String, String, i64)>> {
+        let sql = "SELECT lane_id, tool, repo, millis FROM waits JOIN lanes ON lanes.id = lane_id WHERE since >= ? AND since < ?";
+        self.rows(sql, [from, to], |row| row.try_into())
+    }
+}

@@ -1,0 +1,47 @@
+//! Tokens and cost, counted from the tools' own transcripts.
+
+pub(super) mod book;
+mod catalogue;
+pub(super) mod count;
+pub(super) mod findings;
+mod lanes;
+mod ledger;
+mod prices;
+mod recorded;
+mod report;
+pub(super) mod store;
+mod view;
+
+pub use self::prices::{Prices, parse as parse_price};
+pub use self::report::{csv, dimensions};
+pub use self::view::{View, zone};
+use super::config::Config;
+use super::home::Home;
+use super::{Hub, blocking, board, transcripts};
+use crate::model::{Dimension, Event, Price, Result, Scope, UsageReport};
+
+/// For the command line, with or without a server: counts what is new, then reports. Blocks.
+pub fn count_and_report(home: Home, scope: &Scope, by: &[Dimension]) -> Result<UsageReport> {
+    let home = home.create_directory()?;
+    let (config, db) = (Config::load(&home)?, store::open(&home)?);
+    let view = View::new(&home, &db, &config, scope)?;
+    count::catch_up(&home, &db, transcripts::find_all(&transcripts::roots(&config)), drop)?;
+    view.report(by)
+}
+
+/// Answers from what has been counted so far.
+pub async fn look<T: Send + 'static>(
+    hub: &Hub,
+    scope: Scope,
+    read: impl FnOnce(View) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let home = hub.home.clone();
+    blocking(move || read(View::new(&home, &store::open(&home)?, &Config::load(&home)?, &scope)?)).await?
+}
+
+pub async fn set_price(hub: &Hub, model: String, price: Option<Price>) -> Result<()> {
+    let home = hub.home.clone();
+    blocking(move || prices::set(&store::open(&home)?, &Config::load(&home)?, &model, price)).await??;
+    board::announce(hub, Event::UsageChanged);
+    Ok(())
+}

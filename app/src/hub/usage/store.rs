@@ -1,0 +1,88 @@
+//! `usage.db`: what has been counted. It outlasts the transcripts, so it is never rebuilt.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::Connection;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::hub::home::{Home, text};
+use crate::model::{Error, Result};
+
+/// Blobs are postcard. A change to a table or to a type that is stored needs a new version, and a step to it.
+const VERSION: u32 = 1;
+const SCHEMA: &str = "
+CREATE TABLE files (
+    id         INTEGER PRIMARY KEY,
+    name       TEXT NOT NULL UNIQUE,
+    path       TEXT NOT NULL,
+    length     INTEGER NOT NULL,
+    modified   INTEGER NOT NULL,
+    session    INTEGER,
+    bad_lines  INTEGER NOT NULL,
+    is_unreadable INTEGER NOT NULL,
+    position   BLOB NOT NULL
+);
+CREATE INDEX files_by_session ON files (session);
+CREATE INDEX faulty_files ON files (bad_lines, is_unreadable) WHERE bad_lines OR is_unreadable;
+CREATE TABLE sessions (
+    id       INTEGER PRIMARY KEY,
+    name     TEXT NOT NULL UNIQUE,
+    last_at  INTEGER NOT NULL DEFAULT 0,
+    summary  BLOB
+);
+CREATE TABLE books (session INTEGER PRIMARY KEY, book BLOB NOT NULL);
+CREATE TABLE owners (response INTEGER PRIMARY KEY, session INTEGER NOT NULL);
+CREATE TABLE notes (name TEXT PRIMARY KEY, note BLOB NOT NULL);
+";
+
+pub fn open(home: &Home) -> Result<Connection> {
+    open_versioned(&home.usage_database(), VERSION, SCHEMA)
+}
+
+pub fn open_versioned(path: &Path, version: u32, schema: &str) -> Result<Connection> {
+    let failed = |error: rusqlite::Error| Error::File { path: text(path), detail: error.to_string() };
+    let db = Connection::open(path).map_err(failed)?;
+    db.busy_timeout(Duration::from_secs(30))?;
+    let stored = || db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map_err(failed);
+    if stored()? == 0 {
+        // Switching to WAL doesn't wait for another process, so the first two are kept apart here.
+        let _first = crate::hub::home::wait_for_lock(&path.with_extension("lock"))?;
+        if stored()? == 0 {
+            db.execute_batch(&format!("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN; {schema} PRAGMA user_version = {version}; COMMIT")).map_err(failed)?;
+        }
+    }
+    if stored()? > version {
+        return Err(Error::NewerData { path: text(path) });
+    }
+    // A commit that a power cut loses is read from the transcripts again.
+    db.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(db)
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Database { detail: error.to_string() }
+    }
+}
+
+pub fn pack(value: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_allocvec(value).map_err(Error::internal)
+}
+
+pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    postcard::from_bytes(bytes).map_err(|error| Error::Database { detail: error.to_string() })
+}
+
+/// A small value that is stored by name, as JSON.
+pub fn note<T: DeserializeOwned + Default>(db: &Connection, name: &str) -> Result<T> {
+    let mut select = db.prepare_cached("SELECT note FROM notes WHERE name = ?")?;
+    let stored: Option<Vec<u8>> = select.query_map([name], |row| row.get(0))?.next().transpose()?;
+    stored.map_or(Ok(T::default()), |json| serde_json::from_slice(&json).map_err(Error::internal))
+}
+
+pub fn set_note(db: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
+    db.execute("REPLACE INTO notes VALUES (?, ?)", (name, serde_json::to_vec(value).map_err(Error::internal)?))?;
+    Ok(())
+}
