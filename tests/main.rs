@@ -36,6 +36,11 @@ mod runs {
     mod restarts;
     mod sessions;
 }
+mod sessions {
+    mod conversation;
+    mod list;
+    mod search;
+}
 mod stages {
     mod detection;
     mod dropped;
@@ -52,3 +57,13 @@ mod steering {
 }
 mod support;
 mod upgrade;
+mod usage {
+    mod files;
+    mod lanes;
+    mod limits;
+    mod lines;
+    mod live;
+    mod prices;
+    mod reports;
+    mod totals;
+}

@@ -1,8 +1,8 @@
 //! A database that only the first migration has touched. `sqlite3 fixtures/first-schema.db .dump` shows its rows.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{App, wait_for, write};
+use crate::support::{App, table, wait_for, write};
 
 const SESSION: &str = "01a2d6d9-6e3f-72b3-9034-fff790000001";
 
@@ -10,16 +10,6 @@ fn upgraded() -> App {
     let app = App::builder();
     write(app.data.join("agenthub.db"), include_bytes!("fixtures/first-schema.db"));
     app.serving()
-}
-
-/// These fields of each item.
-fn table(items: &Value, fields: &[&str]) -> Value {
-    items
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|item| fields.iter().map(|field| item[field].clone()).collect::<Value>())
-        .collect()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use agenthub_app::model::Time;
 use serde_json::json;
 
-use crate::support::{App, codex_says, wait_until, write};
+use crate::support::{App, codex_says, is_alive, wait_until, write};
 
 #[test]
 fn claudes_status_comes_from_its_file_even_when_no_hook_ends_the_turn() {
@@ -91,4 +91,38 @@ fn codexs_background_is_counted_from_this_runs_part_of_its_rollout() {
     wait_until("the subagent's end", || app.show(&lane)["background"] == 2);
     rollout.add(json!({"type": "item_completed", "item": {"process_id": "2"}}));
     wait_until("the command's end", || app.show(&lane)["background"] == 1);
+}
+
+#[test]
+fn claude_is_idle_while_only_a_command_or_a_subagent_is_at_work() {
+    let app = App::start();
+    let (lane, agent) = app.running("claude");
+    app.claude_says(&agent, "shell");
+    app.becomes(&lane, "idle");
+    app.claude_says(&agent, "busy");
+    app.hook(&agent, json!({"hook_event_name": "UserPromptSubmit"}));
+    app.becomes(&lane, "working");
+    app.hook(
+        &agent,
+        json!({"hook_event_name": "Stop", "background_tasks": [{"type": "subagent", "status": "running"}]}),
+    );
+    assert_eq!(app.becomes(&lane, "idle")["subagents"], 1);
+    app.get(&lane.at("/wait?timeout=1")).fails(408, "ETIMEOUT");
+}
+
+#[test]
+fn a_turn_is_unread_if_it_ended_and_its_agent_exited_while_the_server_was_down() {
+    let mut app = App::start();
+    let (lane, agent) = app.running("claude");
+    app.claude_says(&agent, "busy");
+    app.hook(&agent, json!({"hook_event_name": "UserPromptSubmit"}));
+    app.becomes(&lane, "working");
+    app.kill();
+    app.hook(&agent, json!({"hook_event_name": "Stop", "last_assistant_message": "Xong."}));
+    app.tell(&agent, "exit 0");
+    wait_until("the exit", || !is_alive(agent.parent));
+    app.serve();
+    app.ended_run(&lane);
+    let shown = app.show(&lane);
+    assert_eq!(json!([shown["unread"], shown["last_message"]]), json!([true, "Xong."]));
 }
