@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a benchmark that can't go on should stop")]
 
 mod console;
+mod history;
 mod lanes;
 mod measure;
 mod server;
@@ -9,11 +10,17 @@ mod status;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
+mod usage;
 mod viewer;
 
 fn main() {
-    let sections: [(&str, fn()); 4] =
-        [("console", console::run), ("server", server::run), ("lanes", lanes::run), ("status", status::run)];
+    let sections: [(&str, fn()); 5] = [
+        ("console", console::run),
+        ("server", server::run),
+        ("lanes", lanes::run),
+        ("status", status::run),
+        ("usage", usage::run),
+    ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, run) in sections {
         if chosen.is_empty() || chosen.iter().any(|one| one == name) {

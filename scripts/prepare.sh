@@ -138,6 +138,21 @@ need_packages() {
   cp package-lock.json node_modules/installed-lock.json
 }
 
+# The native binary alone, without its Node.js launcher.
+need_ccusage() {
+  local version=20.0.24 prefix=$cache/ccusage package
+  [ "$("$cache/bin/ccusage" --version 2>/dev/null)" = "ccusage $version" ] && return
+  package=@ccusage/ccusage-$(node --print 'process.platform + "-" + process.arch')
+  say "Installing $package $version"
+  npm install --silent --no-save --ignore-scripts --prefix "$prefix" "$package@$version" >&2
+  install -m 755 "$prefix/node_modules/$package/bin/ccusage" "$cache/bin/"
+}
+
+# For a command's peak memory. The shell's own `time` doesn't give that.
+need_gnu_time() {
+  type -P time >/dev/null || from_system time || give_up "GNU time is missing." "$(system_command time)"
+}
+
 # Sets CHROMIUM, or leaves it empty for Playwright's own.
 need_chromium() {
   installed() { command -v chromium || command -v chromium-browser || command -v google-chrome; }
