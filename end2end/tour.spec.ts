@@ -2,11 +2,29 @@
 
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Locator } from "@playwright/test";
 import { drop, picture } from "./support/files.ts";
 import { inspect } from "./support/inspect.ts";
 import { expect, test } from "./support/test.ts";
+import { ClaudeTranscript, CodexTranscript } from "./support/transcripts.ts";
 
 const LONG_TITLE = "Sửa lỗi đăng nhập khi phiên làm việc hết hạn giữa lúc khách đang thanh toán đơn hàng";
+const MARKDOWN = `## The cause
+
+The **session** expires in \`refresh()\`, as [the guide](https://example.com/guide) says.
+
+1. Renew the token
+2. Retry the order
+
+| File | Change |
+|---|---|
+| ${"src/checkout/".repeat(6)}login.ts | Renews it |
+
+\`\`\`ts
+const token = await renew(${"argument, ".repeat(15)});
+\`\`\`
+
+> Not tested on a phone.`;
 
 test.use({ clis: "none" });
 
@@ -109,4 +127,53 @@ test("every view is accessible and fits @everywhere", async ({ ui, hub, home, tm
   await see("trash", ui.button("trash-restore"));
   await ui.button("trash-empty").click();
   await see("trash-confirm", ui.dialog);
+});
+
+test("the views of sessions and usage are accessible and fit @everywhere", async ({ ui, hub, home, page }) => {
+  const see = async (view: string, sign: Locator): Promise<void> => {
+    await expect(sign).toBeVisible();
+    await inspect(page, view);
+  };
+
+  await ui.open("/sessions");
+  await see("sessions-empty", ui.text("sessions-none"));
+  await ui.goTo("analytics-title");
+  await see("analytics-empty", ui.text("usage-none"));
+
+  home.install("stub");
+  const lane = await hub.addLane({ title: LONG_TITLE });
+  const daysAgo = (days: number): Date => new Date(Date.now() - days * 86_400_000);
+  for (const days of [2, 3, 6, 11]) {
+    new ClaudeTranscript(home, { cwd: lane.cwd, at: daysAgo(days) }).turn("Rate-limit the search API", "Done.");
+  }
+  const codex = {
+    cwd: home.path("code", "a-project-with-a-long-name-".repeat(3)),
+    model: "a-model-with-a-long-name-".repeat(3),
+  };
+  new CodexTranscript(home, codex).turn("Add dark mode", "Done.").limit(91).append("not JSON");
+  const session = new ClaudeTranscript(home, { cwd: lane.cwd, at: daysAgo(1) })
+    .prompt(LONG_TITLE)
+    .command(`grep -r ${"long-name-".repeat(20)} .`, "src/login.ts: ".repeat(30))
+    .reply(MARKDOWN);
+
+  await see("analytics", page.locator(".faults"));
+  await expect(ui.usageBy("model")).toHaveCount(2);
+  await ui.usageBy("model").last().getByRole("link").click();
+  await ui.savePrice("1", "", "", "");
+  await see("price", ui.dialog.locator(".error"));
+  await ui.button("cancel").click();
+  await ui.goTo("sessions-title");
+  await see("sessions", ui.sessions.nth(5));
+  await ui.search.fill("dang nhap");
+  await see("search", ui.sessions.locator("mark").first());
+  await ui.open(`/sessions/${session.id}`);
+  await ui.entries.locator("summary").click();
+  await see("session", ui.link("session-resume"));
+  await ui.link("session-resume").click();
+  await see("resume", ui.field("resume-lane"));
+  await ui.button("session-resume-next").click();
+  await see("session-picker", ui.field("run-session"));
+  await ui.button("start").click();
+  await ui.chooseTab("tab-conversation");
+  await see("conversation", ui.entries.last());
 });

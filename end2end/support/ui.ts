@@ -17,6 +17,12 @@ export class Ui {
   readonly queue: Locator;
   /** The current stage on the pipeline map. */
   readonly stage: Locator;
+  /** The rows of the Sessions page. */
+  readonly sessions: Locator;
+  readonly search: Locator;
+  readonly conversation: Locator;
+  /** The messages and tool calls of a conversation. */
+  readonly entries: Locator;
 
   constructor(
     readonly page: Page,
@@ -30,10 +36,14 @@ export class Ui {
     this.queue = page.locator(".queue > li");
     this.stage = page.locator(".pipeline [aria-current=step]");
     this.history = page.locator(".history > li");
+    this.sessions = page.locator(".session-row");
+    this.search = page.getByRole("searchbox", { name: t("sessions-search") });
+    this.conversation = page.locator(".conversation");
+    this.entries = this.conversation.locator(".entry");
   }
 
   /** Loads a path, or a lane's tab, and waits for the page to hydrate. */
-  async open(where: string | Lane, tab?: "runs" | "shell"): Promise<void> {
+  async open(where: string | Lane, tab?: "conversation" | "runs" | "shell"): Promise<void> {
     await this.page.goto(typeof where === "string" ? where : `/lanes/${where.id}${tab ? `/${tab}` : ""}`);
     await this.ready();
   }
@@ -129,6 +139,18 @@ export class Ui {
   /** What the strip shows of a lane's request. */
   request(title: string): Locator {
     return this.strip.getByRole("listitem").filter({ hasText: title }).locator(".request");
+  }
+
+  /** The rows of one of the Analytics page's tables. */
+  usageBy(dimension: "model" | "tool" | "project" | "lane"): Locator {
+    return this.page.locator(`[data-by=${dimension}] tbody tr`);
+  }
+
+  /** Submits the open price dialog. */
+  async savePrice(input: string, output: string, cacheRead: string, cacheWrite: string): Promise<void> {
+    const amounts = { input, output, "cache-read": cacheRead, "cache-write": cacheWrite };
+    for (const [id, amount] of Object.entries(amounts)) await this.field(id).fill(amount);
+    await this.button("save").click();
   }
 
   async send(message: string): Promise<void> {

@@ -15,7 +15,14 @@ const USAGE = { input_tokens: 120, cache_creation_input_tokens: 1000, cache_read
 function toolCall(action: Action, body: Body): [name: string, input: object] {
   switch (action.kind) {
     case "command":
-      return ["Bash", { command: action.command, description: "A scripted command" }];
+      return [
+        "Bash",
+        {
+          command: action.command,
+          description: "A scripted command",
+          ...(action.inBackground && { run_in_background: true }),
+        },
+      ];
     case "edit": {
       const directory = /working directory: ([^\s"\\]+)/i.exec(JSON.stringify(body))?.[1];
       return ["Write", { file_path: `${directory}/${EDITED.name}`, content: `${EDITED.line}\n` }];
@@ -40,6 +47,16 @@ function* wholeBlock(index: number, block: object, ...deltas: object[]): Iterabl
 
 export const anthropic: Api<Body> = {
   headers: (id) => ({ "request-id": `req_${id}` }),
+
+  refusal: () => ({
+    headers: {
+      "x-should-retry": "false",
+      "anthropic-ratelimit-unified-status": "rejected",
+      "anthropic-ratelimit-unified-representative-claim": "five_hour",
+      "anthropic-ratelimit-unified-reset": String(Math.round(Date.now() / 1000) + 3600),
+    },
+    error: { type: "rate_limit_error", message: "The allowance is used up." },
+  }),
 
   read({ messages, model, tools, output_config }) {
     const own = messages.filter(({ role }) => role === "user");

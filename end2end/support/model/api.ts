@@ -27,6 +27,8 @@ export type ServerEvent = { type: string } & Record<string, unknown>;
 
 export interface Api<Body> {
   headers(id: string): Record<string, string>;
+  /** What comes with a 429 when the allowance is used up. */
+  refusal(): { headers: Record<string, string>; error: object };
   read(body: Body): Turn;
   stream(body: Body, answer: Answer): AsyncIterable<ServerEvent>;
 }

@@ -57,6 +57,11 @@ function rateLimit(name: string, percent: number, minutes: number): Record<strin
 export const openai: Api<Body> = {
   headers: () => ({ ...rateLimit("primary", 20, 5 * 60), ...rateLimit("secondary", 35, 7 * 24 * 60) }),
 
+  refusal: () => ({
+    headers: { ...rateLimit("primary", 100, 5 * 60), ...rateLimit("secondary", 35, 7 * 24 * 60) },
+    error: { type: "usage_limit_reached", resets_at: Math.round(Date.now() / 1000) + 3600 },
+  }),
+
   read({ input, model, reasoning, text }) {
     // A subagent inherits the conversation, and gets its own task as an `agent_message`.
     const newest = input.findLast(

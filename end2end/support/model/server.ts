@@ -13,8 +13,8 @@ import { ERRAND, FAILURE, REPLY, scriptFor } from "./scripts.ts";
 
 const SLOW_PACE_MS = 200;
 
-function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+function sendJson(response: ServerResponse, status: number, body: object, headers: Record<string, string> = {}): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
 export class MockModel {
@@ -65,6 +65,10 @@ export class MockModel {
     const script = turn.isErrand ? ERRAND : scriptFor(turn.prompt);
     if (script.kind === "fail") {
       return sendJson(response, 400, { type: "error", error: { type: "invalid_request_error", message: FAILURE } });
+    }
+    if (script.kind === "limit") {
+      const { headers, error } = api.refusal();
+      return sendJson(response, 429, { type: "error", error }, headers);
     }
     const answer: Answer = { id: randomBytes(8).toString("hex"), text: ["On it."] };
     if (script.kind === "say") answer.text = [script.text];
