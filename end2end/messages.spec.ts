@@ -63,3 +63,63 @@ for (const tool of TOOLS) {
     await expect(ui.queue).toHaveCount(0);
   });
 }
+
+for (const tool of TOOLS) {
+  test(`${tool}: a draft that looks empty holds a message, and awkward messages arrive`, async ({
+    ui,
+    hub,
+    model,
+    tmux,
+  }) => {
+    const lane = await hub.addLane({ tool });
+    const sent = ["Hello"];
+    const arrives = async (text: string): Promise<void> => {
+      sent.push(text);
+      await expect.poll(() => model.prompts).toEqual(sent);
+      await expect(ui.queue).toHaveCount(0);
+      await hub.settled(lane);
+    };
+    const waitsForDraft = async (text: string): Promise<void> => {
+      await ui.send(text);
+      await expect(ui.text("message-held", { status: "idle" })).toBeVisible();
+      expect(tmux.screen(lane)).not.toContain(text);
+      tmux.press(lane, "C-c");
+      await arrives(text);
+    };
+    await hub.startRun(lane, { prompt: "Hello" });
+    // With no console on the page, the pane keeps the size that it is given.
+    await ui.open(lane, "conversation");
+    await expect(ui.entries.last()).toHaveText(REPLY);
+    await ui.hasStatus("idle");
+
+    tmux.paste(lane, "\n\nhalf a thought");
+    await expect.poll(() => tmux.cursorLine(lane)).toMatch(/half a thought/);
+    tmux.press(lane, "Home", "Left", "Left");
+    await expect.poll(() => tmux.cursorLine(lane)).toMatch(/^[❯›] \|$/);
+    await waitsForDraft("After the blank lines");
+
+    if (tool === "codex") {
+      tmux.paste(lane, "word ".repeat(300));
+      await expect.poll(() => tmux.cursorLine(lane)).toContain("[Pasted Content");
+      tmux.press(lane, "Home");
+      await expect.poll(() => tmux.cursorLine(lane)).toContain("› |[Pasted Content");
+      await waitsForDraft("After the chip");
+    } else {
+      // By default this opens Claude's agents view, where a message would start another session.
+      tmux.press(lane, "Left", "Left");
+      tmux.type(lane, "zq");
+      await expect.poll(() => tmux.cursorLine(lane)).toBe("❯ zq|");
+      expect(tmux.screen(lane)).toContain("After the blank lines");
+      await waitsForDraft("After the left arrow");
+    }
+
+    tmux.resize(lane, 45, 24);
+    const long = Array.from({ length: 50 }, (_, n) => `word${100 + n}`).join(" ");
+    for (const text of [`${long}.`, "Look in C:\\temp\\", "Well done :smile"]) {
+      await ui.send(text);
+      await arrives(text);
+    }
+    expect(tmux.show(lane, "#{pane_width}x#{pane_height}")).toBe("45x24");
+    expect(model.turns.at(-1)?.history).toContain("After the blank lines");
+  });
+}

@@ -55,6 +55,7 @@ test("it acts on this lane, on another, and on the app", async ({ ui, t, hub, ho
   await expect(ui.field("edit-title")).toBeFocused();
   await page.keyboard.type("Renamed\n");
   await expect(ui.laneCard.getByRole("heading")).toHaveText("Renamed");
+  await expect(ui.dialog).toBeHidden();
   const dialogs = {
     "remove shop": t("remove-title", { title: "shop" }),
     "add lane": t("add-lane"),

@@ -79,11 +79,15 @@ for (const tool of TOOLS) {
     await ui.send("AGENT");
     await expect.poll(() => model.prompts).toContain(SUBTASK);
     await ui.terminal.shows(new RegExp(`${REPLY}.*${REPLY}`, "s"));
-    // Its own turn is over, but Claude calls itself busy for as long as the subagent is.
-    await expect(ui.stripCard("shop")).toContainText(tool === "claude" ? "Working" : "Idle · 1 in background");
+    await expect(ui.stripCard("shop")).toContainText("Idle · 1 in background");
+    await ui.send("Meanwhile");
+    await expect.poll(() => model.prompts).toContain("Meanwhile");
+    await expect(ui.queue).toHaveCount(0);
+    await expect(ui.stripCard("shop")).toContainText("Idle · 1 in background");
     model.finish();
     await expect(ui.stripCard("shop")).toContainText(/Idle(?!.*in background)/);
     await expect.poll(() => hub.lane(lane)).toMatchObject({ status: "idle", background: 0, queue: [], session_id });
+    expect(model.prompts.filter((prompt) => prompt.includes("Meanwhile"))).toEqual(["Meanwhile"]);
   });
 
   test(`${tool}: folder trust needs the user, and holds a message back`, async ({ ui, hub, home, model }) => {
@@ -140,4 +144,16 @@ test("a command that outlasts Codex's turn is counted until it ends", async ({ u
   writeFileSync(join(lane.cwd, "enough"), "");
   await expect(card).not.toContainText("in background");
   await ui.hasStatus("idle");
+});
+
+test("Claude is idle beside a background shell, and takes a message", async ({ ui, hub, model }) => {
+  const lane = await hub.addLane();
+  const card = ui.stripCard("shop");
+  await hub.startRun(lane, { prompt: "BG:sleep 600", ...ASKING });
+  await ui.open(lane);
+  await expect(card).toContainText("Idle · 1 in background");
+  await ui.send("Meanwhile");
+  await expect.poll(() => model.prompts).toEqual(["BG:sleep 600", "Meanwhile"]);
+  await expect(ui.queue).toHaveCount(0);
+  await expect(card).toContainText("Idle · 1 in background");
 });

@@ -19,6 +19,28 @@ export class Tmux {
     this.#run("send-keys", "-l", "-t", `=agenthub-lane-${lane.id}:`, text);
   }
 
+  /** Presses keys by their tmux names, past AgentHub. */
+  press(lane: { id: number }, ...keys: string[]): void {
+    this.#run("send-keys", "-t", `=agenthub-lane-${lane.id}:`, ...keys);
+  }
+
+  /** Pastes at a lane's agent, past AgentHub. */
+  paste(lane: { id: number }, text: string): void {
+    this.type(lane, `\x1b[200~${text}\x1b[201~`);
+  }
+
+  resize(lane: { id: number }, columns: number, rows: number): void {
+    this.#run("resize-window", "-t", `=agenthub-lane-${lane.id}:`, "-x", String(columns), "-y", String(rows));
+  }
+
+  /** The cursor's line, with a `|` where the cursor is. */
+  cursorLine(lane: { id: number }): string {
+    const [column, row = ""] = this.show(lane, "#{cursor_x} #{cursor_y}").split(" ");
+    const shown = this.#run("-u", "capture-pane", "-p", "-S", row, "-E", row, "-t", `=agenthub-lane-${lane.id}:`);
+    const line = shown.replaceAll("\u00a0", " ").padEnd(Number(column));
+    return `${line.slice(0, Number(column))}|${line.slice(Number(column))}`;
+  }
+
   /** The pane's own process is AgentHub's launcher, and the agent is its child. */
   agentPids(lane: { id: number }): number[] {
     return this.#children().get(Number(this.show(lane, "#{pane_pid}"))) ?? [];
