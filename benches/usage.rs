@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::measure::{Samples, heading, random, verdict};
-use crate::support::{App, Corpus, Ran, Truth, locate, read};
+use crate::support::{App, Corpus, Ran, Truth, files_in, locate, read};
 
 const ROUNDS: usize = 7;
 
@@ -48,6 +48,11 @@ impl History {
         rustix::fs::sync();
         let size = if megabytes < 1000.0 { format!("{megabytes} MB") } else { format!("{} GB", megabytes / 1000.0) };
         Self { app, truth, size }
+    }
+
+    /// Shows how much of a count's time is the disk's, if the files don't stay in the system's cache.
+    fn read_through(&self) {
+        files_in(&self.app.home).for_each(|file| _ = std::fs::read(file));
     }
 
     fn forget(&self) {
@@ -107,12 +112,17 @@ pub fn run() {
     let history = History::new(megabytes);
     let usual = history.compare(true);
 
+    let mut usual_reading = Samples::default();
+    (0..3).for_each(|_| usual_reading.time(|| history.read_through()));
+
     println!();
     history.forget();
     crate::history::serve(history.app, &history.size);
 
     let (large, mut runs) = (History::new(megabytes * 10.0), Runs::default());
+    let mut reading = Samples::default();
     for _ in 0..3 {
+        reading.time(|| large.read_through());
         large.forget();
         large.count(&mut runs);
     }
@@ -120,6 +130,10 @@ pub fn run() {
     heading(&["A first count", &history.size, &large.size, "Times", "At most 10"]);
     let times = |ratio: f64| format!("{ratio:.1} | {}", verdict(ratio <= 10.0));
     println!("| Time | {} | {} | {} |", usual.time, runs.time, times(runs.time.median() / usual.time.median()));
+    println!(
+        "| Only reading the files, on one thread | {usual_reading} | {reading} | {:.1} | |",
+        reading.median() / usual_reading.median()
+    );
     let (small, large) = (usual.mebibytes(), runs.mebibytes());
     println!("| Peak memory | {small:.1} MiB | {large:.1} MiB | {} |", times(large / small));
 }

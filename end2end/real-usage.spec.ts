@@ -52,7 +52,7 @@ for (const tool of TOOLS) {
 
     // Each CLI's default model is newer than the catalogue.
     await expect(laneCost).toHaveText("unpriced");
-    await expect(today).toHaveText("Today unpriced");
+    await expect(today).toHaveText("Today: unpriced");
     await ui.hasStatus("idle");
     await ui.button("stop").click();
     await ui.hasStatus("stopped");
@@ -64,13 +64,13 @@ for (const tool of TOOLS) {
     await today.click();
     await ui.usageBy("model").getByRole("link", { name: "Set price" }).click();
     await ui.savePrice(...PRICE);
-    await expect(today).toHaveText(`Today ${cost(3)}`);
+    await expect(today).toHaveText(`Today: ${cost(3)}`);
     await expect(ui.usageBy("lane")).toContainText([cost(3)]);
 
     await ui.chooseLane("shop");
     await expect(laneCost).toHaveText(cost(3));
     const choices = ui.field("run-session").locator("option");
-    await expect(choices).toHaveText(["None", /^(A scripted session|RUN:cat README.md) · .+ ago · \$/]);
+    await expect(choices).toHaveText(["None", / ago · \$.+ · (A scripted session|RUN:cat README.md)$/]);
     await expect(choices.last()).toContainText(cost(3));
     await ui.field("run-session").selectOption({ index: 1 });
     await resumeWith("From the picker", "And then?");
@@ -85,7 +85,7 @@ for (const tool of TOOLS) {
     await ui.chooseTab("runs-title");
     await expect(ui.history).toContainText([cost(1), cost(1), cost(3)]);
     await expect(laneCost).toHaveText(cost(5));
-    await expect(today).toHaveText(`Today ${cost(5)}`);
+    await expect(today).toHaveText(`Today: ${cost(5)}`);
   });
 
   test(`${tool}: a usage limit shows, and holds the queue until Send`, async ({ ui, hub, model, page }) => {

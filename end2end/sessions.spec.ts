@@ -131,3 +131,24 @@ test("a session of 10,000 messages follows its end, and holds still once scrolle
   await expect(ui.entries).toHaveCount(204);
   await expect(ui.entries.first()).toContainText("Question 4901");
 });
+
+test("a result that arrives later joins its call", async ({ ui, home }) => {
+  const session = new ClaudeTranscript(home, { cwd: home.path("shop") }).prompt("List the files");
+  const line = (type: string, block: object): string => JSON.stringify({ type, message: { content: [block] } });
+  session.append(line("assistant", { type: "tool_use", id: "call", name: "Bash", input: { command: "ls" } }));
+  const calls = ui.conversation.locator("[data-speaker=tool]");
+  await ui.open(`/sessions/${session.id}`);
+  await expect(calls).toHaveCount(1);
+  session.append(line("user", { type: "tool_result", tool_use_id: "call", content: "README.md" })).reply("Done.");
+  await expect(ui.entries.last()).toHaveText("Done.");
+  await expect(calls).toHaveText([/ls.*README.md/]);
+});
+
+test("Show earlier keeps the reader's place", async ({ ui, home }) => {
+  const session = new ClaudeTranscript(home, { cwd: home.path("shop") });
+  for (let n = 1; n <= 200; n++) session.turn(`Question ${n}`, `Answer ${n}`);
+  await ui.open(`/sessions/${session.id}`);
+  await ui.button("conversation-earlier").click();
+  await expect(ui.entries).toHaveCount(200);
+  await expect(ui.entries.getByText("Question 151")).toBeInViewport();
+});

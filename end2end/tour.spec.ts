@@ -155,6 +155,7 @@ test("the views of sessions and usage are accessible and fit @everywhere", async
     .prompt(LONG_TITLE)
     .command(`grep -r ${"long-name-".repeat(20)} .`, "src/login.ts: ".repeat(30))
     .reply(MARKDOWN);
+  session.subagent().turn(LONG_TITLE, "Found it.");
 
   await see("analytics", page.locator(".faults"));
   await expect(ui.usageBy("model")).toHaveCount(2);
@@ -168,7 +169,7 @@ test("the views of sessions and usage are accessible and fit @everywhere", async
   await see("search", ui.sessions.locator("mark").first());
   await ui.open(`/sessions/${session.id}`);
   await ui.entries.locator("summary").click();
-  await see("session", ui.link("session-resume"));
+  await see("session", page.locator(".threads"));
   await ui.link("session-resume").click();
   await see("resume", ui.field("resume-lane"));
   await ui.button("session-resume-next").click();

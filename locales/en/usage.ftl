@@ -29,7 +29,7 @@ date =
 
 analytics-title = Analytics
 usage-at-api-prices = Cost is at API prices, whatever your plan charges.
-usage-today = Today { $cost }
+usage-today = Today: { $cost }
 usage-none = No usage here yet. It appears as soon as Claude Code or Codex answers a prompt, in a lane or anywhere else on this machine.
 usage-total = Total
 usage-cost = Cost at API prices

@@ -15,7 +15,7 @@ date = { $day }/{ $month }/{ $year }
 
 analytics-title = Thống kê
 usage-at-api-prices = Chi phí tính theo giá API, không phụ thuộc gói bạn dùng.
-usage-today = Hôm nay { $cost }
+usage-today = Hôm nay: { $cost }
 usage-none = Chưa có mức dùng nào ở đây. Số liệu sẽ hiện ngay khi Claude Code hoặc Codex trả lời một prompt, trong lane hay bất cứ đâu trên máy này.
 usage-total = Tổng
 usage-cost = Chi phí theo giá API

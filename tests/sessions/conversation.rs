@@ -1,8 +1,8 @@
 //! Reading a session as a conversation, a page at a time.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::App;
+use crate::support::{App, table};
 
 #[test]
 fn pages_cover_10_000_messages_once_in_either_direction() {
@@ -41,4 +41,18 @@ fn a_recorded_session_has_calls_with_their_results_and_a_subagents_thread() {
         assert!(aside.iter().any(|entry| entry["speaker"] == "agent"), "{id}");
         assert!(aside.iter().all(|entry| entry["text"] != main[0]["text"]), "the parent's history shows in {id}");
     }
+}
+
+#[test]
+fn a_users_own_tags_and_half_an_emoji_are_still_their_words() {
+    let app = App::builder();
+    let sessions = [app.transcript("claude", 1), app.transcript("codex", 2)];
+    let tagged = "<task_description>why</task_description>";
+    sessions.iter().for_each(|session| session.add([session.message("user", tagged)]));
+    sessions[0].append(format!("{}\n", sessions[0].message("user", "cut HALF")).replace("HALF", r"\ud83d"));
+    let app = app.indexed();
+    let said =
+        |id: &str| table(&app.get(&format!("/api/sessions/{id}/conversation")).ok()["entries"], &["speaker", "text"]);
+    assert_eq!(said(&sessions[0].id), json!([["user", tagged], ["user", "cut \u{fffd}"]]));
+    assert_eq!(said(&sessions[1].id), json!([["user", tagged]]));
 }

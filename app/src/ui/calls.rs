@@ -82,7 +82,7 @@ calls! {
     sessions(locale: Locale, scope: Scope, query: SessionQuery) -> Listing = |hub| drawn::sessions::listing(hub, locale, scope, query).await;
     session_heading(locale: Locale, id: String, base: String, thread: Option<i64>) -> Heading = |hub| drawn::sessions::heading(hub, locale, id, base, thread).await;
     session_choices(locale: Locale, scope: Scope, cwd: String, chosen: String) -> Vec<(String, String)> = |hub| drawn::sessions::choices(hub, locale, scope, cwd, chosen).await;
-    conversation(locale: Locale, id: String, passage: Passage) -> (String, Stretch) = |hub| drawn::conversation::page(hub, locale, id, passage).await;
+    conversation(locale: Locale, id: String, passage: Passage) -> ([String; 2], Stretch) = |hub| drawn::conversation::page(hub, locale, id, passage).await;
 
     trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;
     restore(id: LaneId) -> Lane = |hub| lanes::trash::restore(hub, id).await;

@@ -36,6 +36,7 @@ fn Pages(session: String, first: Passage) -> impl IntoView {
     let (session, version) = (StoredValue::new(session), workspace().usage_version);
     let (pages, shown) = (RwSignal::new(Vec::<(u64, String)>::new()), RwSignal::new(None::<Stretch>));
     let (is_busy, problem, seen) = (RwSignal::new(false), RwSignal::new(None::<Problem>), StoredValue::new(None));
+    let unsettled = RwSignal::new(String::new());
     let load = move |passage: Passage| {
         is_busy.set(true);
         let page = calls::conversation(untrack(words::locale), session.get_value(), passage);
@@ -43,8 +44,11 @@ fn Pages(session: String, first: Passage) -> impl IntoView {
             let answer = page.await;
             let Some(before) = shown.try_get_untracked() else { return };
             problem.set(answer.as_ref().err().cloned());
-            if let Ok((html, page)) = answer {
+            if let Ok(([html, last_calls], page)) = answer {
                 let is_earlier = passage.before.is_some();
+                if !is_earlier && *unsettled.read_untracked() != last_calls {
+                    unsettled.set(last_calls);
+                }
                 if !html.is_empty() {
                     pages.update(|pages| pages.insert(if is_earlier { 0 } else { pages.len() }, (page.start, html)));
                 }
@@ -80,10 +84,11 @@ fn Pages(session: String, first: Passage) -> impl IntoView {
                     <button type="button" on:click=move |_| if !is_busy.get() { earlier() }>{move_tr!("conversation-earlier")}</button>
                 </Show>
                 <For each=move || pages.get() key=|(start, _)| *start children=|(_, html)| view! { <div class="entries" inner_html=html></div> } />
+                <div class="entries" inner_html=unsettled></div>
                 <Show when=move || !follows && offers(|shown| shown.has_later)>
                     <button type="button" on:click=move |_| if !is_busy.get() { later() }>{move_tr!("conversation-later")}</button>
                 </Show>
-                {move || (pages.read().is_empty() && problem.read().is_none()).then(|| view! {
+                {move || (pages.read().is_empty() && unsettled.read().is_empty() && problem.read().is_none()).then(|| view! {
                     <p class="hint">{if shown.read().is_some() { move_tr!("conversation-none") } else { move_tr!("loading") }}</p>
                 })}
                 <ErrorText problem />

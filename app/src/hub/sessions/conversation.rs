@@ -11,7 +11,7 @@ use crate::hub::usage::findings::Context;
 use crate::model::{Conversation, Entry, Passage, Result, Speaker, Stretch, Tool, shortened};
 
 const PAGE_ENTRIES: usize = 100;
-const FIRST_WINDOW_BYTES: u64 = 512 * 1024;
+const FIRST_WINDOW_BYTES: u64 = 64 * 1024;
 const MAX_TEXT_CHARS: usize = 100_000;
 const MAX_TOOL_CHARS: usize = 4000;
 

@@ -21,6 +21,7 @@ const SCHEMA: &str = "
 CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp INTEGER NOT NULL, bookmark BLOB NOT NULL, bad_lines INTEGER NOT NULL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, is_prompt INTEGER NOT NULL, text TEXT NOT NULL);
 CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '2 3');
+CREATE VIRTUAL TABLE terms USING fts5vocab (words, row);
 ";
 
 pub fn open(home: &Home) -> Result<Connection> {
@@ -31,11 +32,22 @@ fn ids_of(file: i64) -> RangeInclusive<i64> {
     file << OFFSET_BITS..=((file + 1) << OFFSET_BITS) - 1
 }
 
+/// The words that begin with an unfinished one, unless they are many. Asking for each is several times quicker than
+/// asking by a start that has no index of its own.
+fn endings(db: &Connection, query: &Query) -> Result<Vec<String>> {
+    const FEW: usize = 24;
+    let Some(start) = query.unfinished().filter(|start| start.chars().count() > 3) else { return Ok(Vec::new()) };
+    let mut select = db.prepare("SELECT term FROM terms WHERE term >= ? AND term <= ?")?;
+    let terms = select.query_map([start, &format!("{start}{}", char::MAX)], |row| row.get(0))?;
+    let terms = terms.take(FEW + 1).collect::<rusqlite::Result<Vec<_>>>()?;
+    Ok(if terms.len() > FEW { Vec::new() } else { terms })
+}
+
 /// For each file, the offset of its last text with all of the words.
 pub fn find(db: &Connection, query: &Query) -> Result<HashMap<i64, u64>> {
     let mut select = db.prepare("SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid")?;
     let mut found = Vec::<(i64, u64)>::new();
-    for id in select.query_map([query.expression()], |row| row.get::<_, i64>(0))? {
+    for id in select.query_map([query.expression(&endings(db, query)?)], |row| row.get::<_, i64>(0))? {
         let id = id?;
         found.pop_if(|(file, _)| *file == id >> OFFSET_BITS);
         found.push((id >> OFFSET_BITS, (id & ((1 << OFFSET_BITS) - 1)) as u64));
@@ -150,8 +162,10 @@ fn index(usage: &Connection, search: &Connection, id: i64, task: &Task, deadline
         .optional()?;
     let (mut bookmark, mut bad_lines) = stored
         .map_or(Ok((Bookmark::default(), 0)), |(bookmark, bad)| unpack(&bookmark).map(|bookmark| (bookmark, bad)))?;
-    let was_begun = bookmark.offset > 0;
+    let (was_begun, began) = (bookmark.offset > 0, Instant::now());
     let Ok(mut lines) = bookmark.resume(&task.path) else { return Ok(true) };
+    // A compressed file is unpacked up to the bookmark, which must not take most of the time.
+    let deadline = deadline + began.elapsed() * 10;
     if was_begun && bookmark.offset == 0 {
         bad_lines = forget(search, id).map(|()| 0)?;
     }

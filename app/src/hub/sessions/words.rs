@@ -73,10 +73,19 @@ impl Query {
         if self.is_start(index) { word.starts_with(&self.0[index]) } else { word == self.0[index] }
     }
 
-    /// For FTS5. A folded word has no quotes to escape.
-    pub fn expression(&self) -> String {
-        let term = |(index, word)| format!("\"{word}\"{} ", if self.is_start(index) { "*" } else { "" });
-        self.0.iter().enumerate().map(term).collect()
+    /// The last word, if it stands for all that begin with it.
+    pub fn unfinished(&self) -> Option<&str> {
+        self.0.last().filter(|_| self.is_start(self.0.len() - 1)).map(String::as_str)
+    }
+
+    /// For FTS5, with the words that the last one could be, if those are known. A folded word has no quotes to escape.
+    pub fn expression(&self, endings: &[String]) -> String {
+        let term = |(index, word)| match self.is_start(index) {
+            true if endings.is_empty() => format!("\"{word}\"*"),
+            true => format!("(\"{}\")", endings.join("\" OR \"")),
+            false => format!("\"{word}\""),
+        };
+        self.0.iter().enumerate().map(term).collect::<Vec<_>>().join(" AND ")
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -131,7 +140,7 @@ mod tests {
             folded("ĐĂNG nha\u{323}\u{302}p, naïve src/lib.rs 日本語x"),
             "dang nhap naive src lib rs 日 本 語 x "
         );
-        assert_eq!(Query::new("\"đăng\" OR -nhập*").expression(), "\"dang\" \"or\" \"nhap\"* ");
+        assert_eq!(Query::new("\"đăng\" OR -nhập*").expression(&[]), r#""dang" AND "or" AND "nhap"*"#);
     }
 
     #[test]

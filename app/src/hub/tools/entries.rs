@@ -75,10 +75,9 @@ pub fn text_of(content: &RawValue) -> String {
         .unwrap_or_default()
 }
 
-/// Whether a whole text is one of the tool's own elements, such as `<environment_context>`, and not the user's words.
-pub fn is_harness_element(text: &str) -> bool {
+/// Whether a whole text is one of the tool's own elements, and not the user's words. Users write tags too, so these go by
+/// name.
+pub fn is_harness_element(text: &str, names: &[&str]) -> bool {
     let name = text.trim().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
-    let is_own = |name: &str| name.contains(['-', '_']) && name != "pasted_content";
-    name.is_some_and(is_own)
-        && text.trim_end().rsplit_once("</").is_some_and(|(_, end)| end.strip_suffix('>').is_some_and(is_own))
+    name.is_some_and(|name| names.contains(&name)) && text.trim_end().ends_with('>')
 }

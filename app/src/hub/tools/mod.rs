@@ -10,6 +10,7 @@ mod launch;
 mod own;
 mod records;
 pub(super) mod signals;
+mod surrogates;
 
 use std::path::{Path, PathBuf};
 

@@ -2,6 +2,7 @@
 
 use serde::de::IgnoredAny;
 
+use super::surrogates::mended;
 use super::{claude, codex};
 use crate::hub::transcripts::{Line, Unreadable};
 use crate::hub::usage::findings::{Context, Findings};
@@ -50,7 +51,9 @@ impl Tool {
 
     /// Says whether the line was sound.
     pub(in crate::hub) fn read_usage(self, line: Line, context: &mut Context, findings: &mut Findings) -> bool {
+        let held = line.bytes().filter(|_| self == Self::Claude).map(mended);
         match self {
+            Self::Claude if let Some(held) = held => claude::usage::read(Line::Held(&held), context, findings),
             Self::Claude => claude::usage::read(line, context, findings),
             Self::Codex => codex::usage::read(line, context, findings),
         }
@@ -65,7 +68,7 @@ impl Tool {
         with_tools: bool,
     ) -> Result<Vec<Entry>, Unreadable> {
         match (self, line.bytes()) {
-            (Self::Claude, Some(line)) => claude::conversation::entries(line, offset, with_tools),
+            (Self::Claude, Some(line)) => claude::conversation::entries(&mended(line), offset, with_tools),
             (Self::Codex, Some(line)) => codex::conversation::entries(line, context, offset, with_tools),
             (_, None) if with_tools => {
                 Ok(super::entries::Source::new(offset, None).says(Speaker::Note, "…").into_iter().collect())

@@ -5,7 +5,9 @@ mod lines;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::thread::ScopedJoinHandle;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use walkdir::WalkDir;
@@ -68,13 +70,14 @@ impl Root {
 
 /// Every transcript. Of a file that is there twice, as while it is being compressed, the plain one.
 pub fn find_all(roots: &[Root]) -> Vec<Transcript> {
-    let mut found = Vec::new();
-    for root in roots {
+    let in_root = |root: &Root| {
         let entries = root.places().flat_map(|place| WalkDir::new(place).follow_links(true)).flatten();
-        found.extend(
-            entries.filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| root.transcript(entry.path())),
-        );
-    }
+        entries.filter(|entry| !entry.file_type().is_dir()).filter_map(|entry| root.transcript(entry.path())).collect()
+    };
+    let mut found: Vec<Transcript> = std::thread::scope(|scope| {
+        let walks: Vec<ScopedJoinHandle<Vec<_>>> = roots.iter().map(|root| scope.spawn(|| in_root(root))).collect();
+        walks.into_iter().flat_map(|walk| walk.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+    });
     found.sort_by_key(|transcript| is_compressed(&transcript.path));
     let mut names = HashSet::with_capacity(found.len());
     found.retain(|transcript| names.insert(transcript.name.clone()));

@@ -12,6 +12,8 @@ pub const BUCKET_MILLIS: i64 = 15 * 60 * 1000;
 pub struct Book {
     pub responses: Vec<Response>,
     pub statements: Vec<Statement>,
+    /// See [`super::findings::Context::continues_from`].
+    pub continues_from: Option<i64>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
+use std::time::{Duration, Instant};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::packed::Searcher;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
@@ -17,11 +18,13 @@ use super::ledger::Ledger;
 use super::store::{self, pack, unpack};
 use crate::hub::home::{self, Home};
 use crate::hub::transcripts::{Bookmark, Transcript};
-use crate::model::{Error, Result, Tool};
+use crate::model::{Result, Tool};
 
 const MAX_READERS: usize = 8;
-/// Responses in one transaction. This bounds the memory, and the work that a kill loses.
-const BATCH: usize = 20_000;
+/// How many responses are held in memory.
+const BATCH: usize = 5000;
+/// This bounds the work that a kill loses, and how long another writer waits.
+const TRANSACTION: Duration = Duration::from_secs(3);
 
 /// Where reading a transcript goes on.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,8 +44,8 @@ struct Read {
 pub fn catch_up(home: &Home, db: &Connection, transcripts: Vec<Transcript>, progress: impl Fn(f64)) -> Result<bool> {
     let _one_at_a_time = home::wait_for_lock(&home.usage_database().with_extension("lock"))?;
     let (lanes, mut changed) = (Lanes::open(home)?, changed(db, transcripts)?);
-    let (mut ledger, transaction) = (Ledger::new(db, &lanes), db.unchecked_transaction()?);
-    let changes_before = db.total_changes();
+    let (mut ledger, transaction) = (Ledger::new(db, &lanes)?, store::writing(db)?);
+    let (changes_before, mut began) = (db.total_changes(), Instant::now());
     revisit(db, &lanes, &mut ledger)?;
 
     // An original is older than its copies, and is entered first.
@@ -69,12 +72,17 @@ pub fn catch_up(home: &Home, db: &Connection, transcripts: Vec<Transcript>, prog
         done += transcript.length;
         if ledger.weight >= BATCH {
             ledger.close()?;
-            transaction.execute_batch("COMMIT; BEGIN")?;
+            if began.elapsed() > TRANSACTION {
+                ledger.owners.store()?;
+                transaction.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+                began = Instant::now();
+            }
             progress(done as f64 / total as f64);
         }
         Ok(())
     })?;
     ledger.close()?;
+    ledger.owners.store()?;
     transaction.commit()?;
     Ok(db.total_changes() != changes_before)
 }
@@ -131,8 +139,8 @@ fn read_all(
     if transcripts.is_empty() {
         return Ok(());
     }
-    let sieve = |tool: &Tool| Ok((*tool, AhoCorasick::new(tool.telling_strings()).map_err(Error::internal)?));
-    let (sieves, next) = (Tool::ALL.iter().map(sieve).collect::<Result<HashMap<_, _>>>()?, AtomicUsize::new(0));
+    let sieve = |tool: &Tool| (*tool, Searcher::new(tool.telling_strings()));
+    let (sieves, next) = (Tool::ALL.iter().map(sieve).collect::<HashMap<_, _>>(), AtomicUsize::new(0));
     let readers = thread::available_parallelism().map_or(1, usize::from).min(MAX_READERS).min(transcripts.len());
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(1024);
@@ -143,7 +151,9 @@ fn read_all(
                 let mut own = taken.map_while(|index| Some((index, transcripts.get(index)?)));
                 // Sending fails once entering has, which is reported there.
                 let _ = own.try_for_each(|(index, (transcript, position))| {
-                    sender.send((index, read(transcript, position.clone(), &sieves[&transcript.tool]))).map_err(drop)
+                    sender
+                        .send((index, read(transcript, position.clone(), sieves[&transcript.tool].as_ref())))
+                        .map_err(drop)
                 });
             });
         }
@@ -160,8 +170,8 @@ fn read_all(
 }
 
 /// Most of a transcript is tool output. A line is parsed only if it has one of the strings that a record of interest
-/// must have; of the others, only the ends are checked.
-fn read(transcript: &Transcript, position: Option<Position>, sieve: &AhoCorasick) -> Read {
+/// must have; of the others, only the ends are checked. A processor without SIMD has no sieve.
+fn read(transcript: &Transcript, position: Option<Position>, sieve: Option<&Searcher>) -> Read {
     let (tool, mut position, mut findings) = (transcript.tool, position.unwrap_or_default(), Findings::default());
     let outcome = position.bookmark.resume(&transcript.path).and_then(|mut lines| {
         if position.bookmark.offset == 0 {
@@ -169,10 +179,15 @@ fn read(transcript: &Transcript, position: Option<Position>, sieve: &AhoCorasick
         }
         let context = &mut position.context;
         let bad_lines = lines.each(|_, line| {
-            ControlFlow::Continue(match line.bytes().filter(|bytes| context.cwd.is_some() && !sieve.is_match(*bytes)) {
-                Some(bytes) => bytes.starts_with(b"{") && bytes.ends_with(b"}"),
-                None => tool.read_usage(line, context, &mut findings),
-            })
+            ControlFlow::Continue(
+                match line
+                    .bytes()
+                    .filter(|bytes| context.cwd.is_some() && sieve.is_some_and(|sieve| sieve.find(bytes).is_none()))
+                {
+                    Some(bytes) => bytes.starts_with(b"{") && bytes.ends_with(b"}"),
+                    None => tool.read_usage(line, context, &mut findings),
+                },
+            )
         });
         position.bookmark = lines.bookmark;
         bad_lines.map(|more| position.bad_lines += more)

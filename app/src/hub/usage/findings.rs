@@ -59,6 +59,10 @@ pub fn place_of(models: &mut Vec<Model>, name: &str, variant: Option<&str>) -> u
     }) as u32
 }
 
+pub fn name_key(name: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32
+}
+
 /// One answer of the API's.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Response {
@@ -66,6 +70,8 @@ pub struct Response {
     pub key: i64,
     pub at: i64,
     pub model: u32,
+    /// The [`name_key`] of the model as Claude asked for it, perhaps by an alias. Its statements go by that name.
+    pub asked_for: u32,
     pub tokens: Tokens,
     /// Made by a subagent, or to compact the conversation.
     pub is_aside: bool,
@@ -80,7 +86,17 @@ pub struct Response {
 impl Response {
     pub fn new(id: &str, at: i64, model: u32, tokens: Tokens) -> Self {
         let key = xxhash_rust::xxh3::xxh3_64(id.as_bytes()) as i64;
-        Self { key, at, model, tokens, is_aside: false, is_cut_off: false, is_inherited: false, is_copy: false }
+        Self {
+            key,
+            at,
+            model,
+            asked_for: 0,
+            tokens,
+            is_aside: false,
+            is_cut_off: false,
+            is_inherited: false,
+            is_copy: false,
+        }
     }
 
     /// Takes in another line about the same response. While it streams, its counts only grow.
@@ -133,6 +149,10 @@ pub struct Context {
     pub is_aside: bool,
     pub cwd: Option<String>,
     pub forked_from: Option<String>,
+    /// The time of the compaction that the transcript begins with, as only a fork's does.
+    pub continues_from: Option<i64>,
+    /// The model of the last call that Claude made for itself. The answer doesn't name it.
+    pub called: String,
     /// A subagent's name.
     pub label: Option<String>,
     /// The first and last times seen.

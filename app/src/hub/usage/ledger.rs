@@ -7,8 +7,9 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::book::{Book, Bucket, Summary};
 use super::catalogue::Catalogue;
-use super::findings::{Context, Findings, Response, Tokens, place_of};
+use super::findings::{Context, Findings, Response, Statement, Tokens, place_of};
 use super::lanes::Lanes;
+use super::owners::Owners;
 use super::recorded::{self, Opening};
 use super::store::{self, pack, unpack};
 use crate::model::{Limit, Result, Tool, shortened};
@@ -20,6 +21,7 @@ pub struct Ledger<'a> {
     db: &'a Connection,
     lanes: &'a Lanes,
     catalogue: Catalogue,
+    pub owners: Owners<'a>,
     open: HashMap<i64, Account>,
     limits: Vec<Limit>,
     /// How many responses are in memory.
@@ -35,8 +37,9 @@ struct Account {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(db: &'a Connection, lanes: &'a Lanes) -> Self {
-        Self { db, lanes, catalogue: Catalogue::default(), open: HashMap::new(), limits: Vec::new(), weight: 0 }
+    pub fn new(db: &'a Connection, lanes: &'a Lanes) -> Result<Self> {
+        let (catalogue, owners) = (Catalogue::default(), Owners::new(db)?);
+        Ok(Self { db, lanes, catalogue, owners, open: HashMap::new(), limits: Vec::new(), weight: 0 })
     }
 
     pub fn find(&self, name: &str) -> Result<Option<i64>> {
@@ -105,48 +108,41 @@ impl<'a> Ledger<'a> {
             .iter()
             .map(|model| place_of(&mut summary.models, &model.name, model.variant.as_deref()))
             .collect();
-        let statements = &mut self.account(id)?.book.statements;
-        for statement in findings.statements {
-            if !statements.contains(&statement) {
-                statements.push(statement);
-            }
-        }
+        let book = &mut self.account(id)?.book;
+        book.continues_from = book.continues_from.or(context.continues_from);
+        findings.statements.into_iter().try_for_each(|statement| self.state(id, statement))?;
         self.weight += findings.responses.len();
-        let mut claim = self.db.prepare_cached("INSERT OR IGNORE INTO owners VALUES (?, ?)")?;
         for response in findings.responses {
-            let (account, response) =
-                (self.account(id)?, Response { model: models[response.model as usize], ..response });
+            let owner = self.owners.get(response.key)?;
+            let (account, model) = (self.account(id)?, models[response.model as usize]);
             let place = *account.places.entry(response.key).or_insert(account.book.responses.len());
-            let is_copy = match account.book.responses.get_mut(place) {
-                Some(known) => {
-                    known.absorb(&response);
-                    known.is_copy
-                }
-                None => {
-                    let is_copy = claim.execute((response.key, id))? == 0;
-                    account.book.responses.push(Response { is_copy, ..response });
-                    is_copy
-                }
-            };
-            if is_copy {
-                self.share(id, place)?;
+            match account.book.responses.get_mut(place) {
+                Some(known) => known.absorb(&response),
+                None => account.book.responses.push(Response { model, is_copy: owner.is_some(), ..response }),
+            }
+            match owner {
+                None => self.owners.set(response.key, id),
+                Some(owner) if owner != id => self.share(id, place, owner)?,
+                Some(_) => {}
             }
         }
         Ok(Some(id))
     }
 
-    fn owner(&self, response: &Response) -> Result<i64> {
-        Ok(self
-            .db
-            .prepare_cached("SELECT session FROM owners WHERE response = ?")?
-            .query_row([response.key], |row| row.get(0))?)
+    fn state(&mut self, id: i64, statement: Statement) -> Result<()> {
+        let (statements, opened_at) = (&mut self.account(id)?.book.statements, statement.opened_at);
+        if statements.contains(&statement) {
+            return Ok(());
+        }
+        statements.push(statement);
+        self.db.prepare_cached("INSERT OR IGNORE INTO lineages VALUES (?, ?)")?.execute((opened_at, id))?;
+        self.relatives(id, opened_at)?.into_iter().try_for_each(|relative| self.reopen(relative).map(drop))
     }
 
     /// A response that two sessions have is billed to the one that had it first, unless its line there says that it was
     /// inherited.
-    fn share(&mut self, id: i64, place: usize) -> Result<()> {
+    fn share(&mut self, id: i64, place: usize, owner: i64) -> Result<()> {
         let copy = self.account(id)?.book.responses[place];
-        let owner = self.owner(&copy)?;
         let owner = self.account(owner)?;
         let Some(billed) = owner.places.get(&copy.key).map(|place| &mut owner.book.responses[*place]) else {
             return Ok(());
@@ -157,7 +153,7 @@ impl<'a> Ledger<'a> {
         let billed = *billed;
         owner.is_changed |= changes_hands || billed.tokens.count() != count;
         if changes_hands {
-            self.db.prepare_cached("UPDATE owners SET session = ? WHERE response = ?")?.execute((id, copy.key))?;
+            self.owners.set(copy.key, id);
             let own = &mut self.account(id)?.book.responses[place];
             own.absorb(&billed);
             own.is_copy = false;
@@ -165,23 +161,28 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// A fork's count goes on from the last statement that its parent made before it.
+    /// The other sessions whose count began at this moment: a session's forks, and theirs.
+    fn relatives(&self, id: i64, opened_at: i64) -> Result<Vec<i64>> {
+        let mut select = self.db.prepare_cached("SELECT session FROM lineages WHERE opened_at = ? AND session != ?")?;
+        Ok(select.query_map((opened_at, id), |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// A fork's count goes on from a statement that a relative made before it, unless the count is younger than all
+    /// that the fork inherited.
     fn opening(&mut self, id: i64) -> Result<Opening> {
-        let Book { responses, statements } = &self.account(id)?.book;
-        let last_copy =
-            responses.iter().filter(|response| response.is_copy).max_by_key(|response| response.at).copied();
-        let Some((last_copy, first)) = last_copy.zip(statements.first()) else { return Ok(Opening::Nothing) };
-        let began = responses.iter().filter(|response| !response.is_copy).map(|response| response.at).min();
-        let (opened_at, began) = (first.opened_at, began.unwrap_or(first.at.max(last_copy.at)));
-        if opened_at > last_copy.at {
+        let Book { responses, statements, continues_from } = &self.account(id)?.book;
+        let times = |is_copy| responses.iter().filter(move |one| one.is_copy == is_copy).map(|one| one.at);
+        let (inherited, began) = (times(true).chain(*continues_from).max(), times(false).min().unwrap_or(i64::MAX));
+        let opened_at = statements.first().map(|first| first.opened_at);
+        let Some(opened_at) = opened_at.filter(|opened_at| Some(*opened_at) <= inherited) else {
             return Ok(Opening::Nothing);
+        };
+        let mut starts = Vec::new();
+        for relative in self.relatives(id, opened_at)? {
+            let statements = self.account(relative)?.book.statements.iter();
+            starts.extend(statements.filter(|one| one.opened_at == opened_at && one.at <= began).cloned());
         }
-        let parent = self.owner(&last_copy)?;
-        let mut earlier = self.account(parent)?.book.statements.iter().filter(|one| one.opened_at == opened_at);
-        Ok(earlier
-            .rfind(|one| (last_copy.at..=began).contains(&one.at))
-            .cloned()
-            .map_or(Opening::Unknown, Opening::After))
+        Ok(Opening::OneOf(starts))
     }
 
     fn summarise(&mut self, id: i64) -> Result<()> {
@@ -189,15 +190,17 @@ impl<'a> Ledger<'a> {
         let Some(Account { name, summary, book, .. }) = self.open.get_mut(&id) else { return Ok(()) };
         let mut own: Vec<_> = book.responses.iter().filter(|response| !response.is_copy).copied().collect();
         own.sort_by_key(|response| response.at);
-        // A call that names no model was made with the one that the conversation was using.
+        // A call whose model isn't on record was made with the one that the conversation was using.
         for response in own.iter_mut().filter(|response| summary.models[response.model as usize].name.is_empty()) {
             let main = book.responses.iter().filter(|other| !other.is_aside && other.at <= response.at);
-            response.model = main.max_by_key(|other| other.at).map_or(response.model, |other| other.model);
+            if let Some(last) = main.max_by_key(|other| other.at) {
+                (response.model, response.asked_for) = (last.model, last.asked_for);
+            }
         }
         let mut pricer = self.catalogue.pricer(summary.tool);
         let mut costs: Vec<_> =
             own.iter().map(|one| pricer.cost(&summary.models, one.model, one.at, one.tokens)).collect();
-        let extras = recorded::apply(&book.statements, opening, &summary.models, &own, &mut costs);
+        let extras = recorded::apply(&book.statements, &opening, &own, &mut costs);
 
         let runs = self.lanes.runs_in(name)?;
         let run_at = |at| runs.iter().rfind(|run| run.covers(at)).map(|run| (run.id, run.lane));

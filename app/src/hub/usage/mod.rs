@@ -6,6 +6,7 @@ pub(super) mod count;
 pub(super) mod findings;
 mod lanes;
 mod ledger;
+mod owners;
 mod prices;
 mod recorded;
 mod report;

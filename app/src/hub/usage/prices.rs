@@ -40,7 +40,7 @@ pub(super) fn set(db: &Connection, config: &Config, model: &str, price: Option<P
     if config.prices().contains_key(model) {
         return Err(Error::PriceInConfig { model: model.into() });
     }
-    let transaction = rusqlite::Transaction::new_unchecked(db, rusqlite::TransactionBehavior::Immediate)?;
+    let transaction = store::writing(db)?;
     let mut prices: Prices = store::note(db, NOTE)?;
     match price {
         Some(price) if !price.is_possible() => return Err(Error::BadPrice),

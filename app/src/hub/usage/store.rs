@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -34,6 +34,7 @@ CREATE TABLE sessions (
 );
 CREATE TABLE books (session INTEGER PRIMARY KEY, book BLOB NOT NULL);
 CREATE TABLE owners (response INTEGER PRIMARY KEY, session INTEGER NOT NULL);
+CREATE TABLE lineages (opened_at INTEGER NOT NULL, session INTEGER NOT NULL, PRIMARY KEY (opened_at, session)) WITHOUT ROWID;
 CREATE TABLE notes (name TEXT PRIMARY KEY, note BLOB NOT NULL);
 ";
 
@@ -59,6 +60,11 @@ pub fn open_versioned(path: &Path, version: u32, schema: &str) -> Result<Connect
     // A commit that a power cut loses is read from the transcripts again.
     db.pragma_update(None, "synchronous", "NORMAL")?;
     Ok(db)
+}
+
+/// A transaction that first reads, and then finds another writer, fails without waiting for it.
+pub fn writing(db: &Connection) -> Result<Transaction<'_>> {
+    Ok(Transaction::new_unchecked(db, TransactionBehavior::Immediate)?)
 }
 
 impl From<rusqlite::Error> for Error {

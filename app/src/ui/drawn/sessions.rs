@@ -71,9 +71,10 @@ pub async fn heading(hub: &Hub, locale: Locale, id: String, base: String, shown:
         };
         let subagents = threads.iter().filter(|thread| thread.is_subagent).count();
         let tokens = pen.message("usage-tokens", message_args!(tokens = pen.language.short_count(session.usage.tokens())));
-        let facts = [whereabouts(&sessions, &session), pen.time(session.started_at), tokens, pen.language.cost(&session.usage)];
+        let facts = [pen.time(session.started_at), tokens, pen.language.cost(&session.usage)];
         let html = html(view! {
             <p class="hint" title=pen.text("usage-at-api-prices")>
+                <span class="whereabouts">{whereabouts(&sessions, &session)} " · "</span>
                 {dotted(facts.map(Some))}
                 {forked_from.map(|parent| view! { " · " <a class="link" href=address(&parent)>{pen.text("session-forked")}</a> })}
             </p>
@@ -119,7 +120,7 @@ pub async fn choices(
                 ),
             );
             let label =
-                dotted([shortened(&title(&pen, &session), 60), age, pen.language.cost(&session.usage)].map(Some));
+                dotted([age, pen.language.cost(&session.usage), shortened(&title(&pen, &session), 60)].map(Some));
             (session.id, label)
         };
         Ok(resumable.map(choice).collect())

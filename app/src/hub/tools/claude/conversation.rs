@@ -9,6 +9,24 @@ use crate::hub::transcripts::Unreadable;
 use crate::hub::usage::findings::Text;
 use crate::model::{Entry, Speaker};
 
+const OWN_ELEMENTS: &[&str] = &[
+    "bash-input",
+    "bash-stderr",
+    "bash-stdout",
+    "command-message",
+    "command-name",
+    "ide_opened_file",
+    "ide_selection",
+    "local-command-caveat",
+    "local-command-stderr",
+    "local-command-stdout",
+    "system-reminder",
+    "task-notification",
+    "teammate-message",
+    "user-memory-input",
+    "user-prompt-submit-hook",
+];
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Record<'a> {
@@ -91,7 +109,7 @@ fn from_the_user(source: Source, text: &str) -> Option<Entry> {
     if text.starts_with("[Request interrupted") {
         return source.says(Speaker::Note, text.trim_matches(['[', ']']));
     }
-    if !is_harness_element(text) {
+    if !is_harness_element(text, OWN_ELEMENTS) {
         let lines =
             text.lines().filter(|line| !line.starts_with("<pasted_content") && !line.starts_with("</pasted_content"));
         return source.says(Speaker::User, &lines.collect::<Vec<_>>().join("\n"));

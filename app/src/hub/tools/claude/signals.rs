@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::hub::pipelines::Work;
 use crate::hub::tools::launch::is_session_id;
 use crate::hub::tools::signals::{Call, Notes, Observed, Phase, Signal, TurnEnd, last_message};
+use crate::hub::tools::surrogates::mended;
 use crate::model::{ActionKind, Time};
 
 const EVENTS: [&str; 8] = [
@@ -46,8 +47,10 @@ struct Hook {
 }
 
 /// The hook's signals, as reports that don't depend on each other.
-pub fn signals_in_hook(payload: impl Read) -> [Vec<Signal>; 2] {
-    let Ok(hook) = serde_json::from_reader::<_, Hook>(payload) else { return Default::default() };
+pub fn signals_in_hook(mut payload: impl Read) -> [Vec<Signal>; 2] {
+    let mut json = Vec::new();
+    let _ = payload.read_to_end(&mut json);
+    let Ok(hook) = serde_json::from_slice::<Hook>(&mended(&json)) else { return Default::default() };
     // A transcript is `projects/<directory>/<id>.jsonl`.
     let data_dir = hook.transcript_path.ancestors().nth(3).map(|path| Signal::DataDir(path.into()));
     let work = work(&hook).map(Signal::Work);

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::hub::transcripts::{Line, Unreadable};
-use crate::hub::usage::findings::{Context, Findings, Response, Statement, Text, Tokens, place_of};
+use crate::hub::usage::findings::{Context, Findings, Response, Statement, Text, Tokens, name_key, place_of};
 
 /// A line with none of these strings has nothing to count.
-pub(in crate::hub::tools) const TELLING: [&str; 4] = ["\"usage\"", "\"modelUsage\"", "\"aiTitle\"", "\"customTitle\""];
+pub(in crate::hub::tools) const TELLING: [&str; 5] =
+    ["\"usage\"", "\"model_call\"", "\"modelUsage\"", "\"aiTitle\"", "\"customTitle\""];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -19,9 +20,11 @@ struct Record<'a> {
     request_session_id: Option<Text<'a>>,
     request_id: Option<Text<'a>>,
     uuid: Option<Text<'a>>,
+    logical_parent_uuid: Option<Text<'a>>,
+    requested_model: Option<Text<'a>>,
     cwd: Option<Text<'a>>,
     message: Option<Message<'a>>,
-    attachment: Option<Attachment<'a>>,
+    attachment: Option<Box<Attachment<'a>>>,
     ai_title: Option<String>,
     custom_title: Option<String>,
     start_time: Option<i64>,
@@ -42,7 +45,8 @@ struct Message<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 struct Attachment<'a> {
-    /// The answer to a call that Claude made for itself, such as to compact the conversation.
+    /// A call that Claude made for itself, such as to compact the conversation, and on a later line its answer.
+    sent: Option<Message<'a>>,
     came: Option<Message<'a>>,
 }
 
@@ -112,11 +116,16 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
     let at = context.note_time(record.timestamp.as_deref());
     if context.cwd.is_none() {
         context.cwd = record.cwd.as_deref().map(String::from);
+        context.continues_from = record.logical_parent_uuid.as_ref().filter(|_| !context.is_aside).map(|_| at);
         context.session = context.session.take().or(record.session_id.as_deref().map(String::from));
     }
     let message = match record.r#type.as_deref() {
         Some("assistant") => record.message,
-        Some("attachment") => record.attachment.and_then(|attachment| attachment.came),
+        Some("attachment") => record.attachment.and_then(|attachment| {
+            let Attachment { sent, came } = *attachment;
+            sent.and_then(|sent| sent.model).inspect(|model| context.called = without_options(model).into());
+            came
+        }),
         Some("cost-state") => {
             findings.statements.extend(statement(&record, context));
             None
@@ -129,9 +138,9 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
     };
     let Some(Message { id, model, stop_reason, usage: Some(usage) }) = message else { return true };
     let Some(id) = id.or(record.request_id).or(record.uuid) else { return false };
-    // A call of Claude's own names no model, and is made with the session's.
-    let model = model.as_deref().unwrap_or_default();
+    let model = model.as_deref().unwrap_or(&context.called);
     if model != "<synthetic>" {
+        let asked_for = name_key(record.requested_model.as_deref().map_or(model, without_options));
         let model = place_of(&mut findings.models, model, usage.speed.as_deref().filter(|speed| *speed != "standard"));
         let origin = record.request_session_id.filter(|origin| context.session.as_deref() != Some(&**origin));
         if let Some(origin) = &origin {
@@ -139,6 +148,7 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
         }
         let response = Response::new(&id, at, model, usage.tokens());
         findings.add(Response {
+            asked_for,
             is_aside: context.is_aside,
             is_cut_off: stop_reason.is_none(),
             is_inherited: origin.is_some(),
@@ -148,12 +158,16 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
     true
 }
 
+/// `[1m]` asks for the long context, and is no part of the model's name.
+fn without_options(model: &str) -> &str {
+    model.split('[').next().unwrap_or_default()
+}
+
 fn statement(record: &Record, context: &Context) -> Option<Statement> {
     let line = |(name, used): (&String, &ModelUsage)| {
         let tokens =
             [used.input_tokens, used.output_tokens, used.cache_read_input_tokens, used.cache_creation_input_tokens];
-        // `[1m]` asks for the long context, and is no part of the model's name.
-        (name.split('[').next().unwrap_or_default().to_owned(), tokens, used.cost_usd)
+        (without_options(name).to_owned(), tokens, used.cost_usd)
     };
     Some(Statement {
         at: context.span.map(|(_, last)| last).or(record.start_time)?,

@@ -9,6 +9,23 @@ use crate::hub::transcripts::Unreadable;
 use crate::hub::usage::findings::{Context, Text};
 use crate::model::{Entry, Speaker};
 
+const OWN_ELEMENTS: &[&str] = &[
+    "codex_delegation",
+    "codex_internal_context",
+    "command_sessions",
+    "current_time_reminder",
+    "environment_context",
+    "image_resize_notice",
+    "recommended_plugins",
+    "side_conversation",
+    "skill",
+    "subagent_notification",
+    "turn_aborted",
+    "user_action",
+    "user_instructions",
+    "user_shell_command",
+];
+
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 struct Record<'a> {
@@ -57,7 +74,7 @@ pub(in crate::hub::tools) fn entries(
             ("response_item", "message", Some("user")) => {
                 // Codex sends its own context, and the names of images, as parts of the user's messages.
                 let is_typed = |text: &&str| {
-                    !is_harness_element(text)
+                    !is_harness_element(text, OWN_ELEMENTS)
                         && !["# AGENTS.md instructions", "<image", "</image>"]
                             .iter()
                             .any(|start| text.starts_with(start))

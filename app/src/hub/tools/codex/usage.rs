@@ -8,12 +8,13 @@ use crate::hub::usage::findings::{Context, Findings, Response, Text, Tokens, pla
 use crate::model::{Limit, Time, Tool};
 
 /// A line with none of these strings has nothing to count.
-pub(in crate::hub::tools) const TELLING: [&str; 6] = [
+pub(in crate::hub::tools) const TELLING: [&str; 7] = [
     "\"token_usage_record\"",
     "\"token_count\"",
     "\"turn_context\"",
     "\"session_meta\"",
     "\"task_complete\"",
+    "\"turn_aborted\"",
     "\"thread_name\"",
 ];
 
@@ -28,7 +29,7 @@ pub struct State {
     lineage: Option<String>,
     copies_lines: bool,
     total: Option<Counts>,
-    /// A fork's first total, which is its parent's if a record follows, and a response of its own otherwise.
+    /// A fork's first total, which is a response of its own only if its turn ends well without a record.
     undecided: Option<(Counts, Counts, i64)>,
 }
 
@@ -37,7 +38,7 @@ pub struct State {
 struct Record<'a> {
     r#type: Option<Text<'a>>,
     timestamp: Option<Text<'a>>,
-    payload: Option<Payload<'a>>,
+    payload: Option<Box<Payload<'a>>>,
     id: Option<String>,
     thread_name: Option<String>,
 }
@@ -60,6 +61,7 @@ struct Payload<'a> {
     subagent_history_start_ordinal: Option<u64>,
     agent_path: Option<String>,
     source: Option<Value>,
+    error: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -126,12 +128,11 @@ impl Counts {
 
 /// Says whether the line was sound.
 pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &mut Findings) -> bool {
-    let counts = line
-        .bytes()
-        .is_some_and(|bytes| TELLING[..2].iter().any(|name| memchr::memmem::find(bytes, name.as_bytes()).is_some()));
+    let bytes = line.bytes().unwrap_or_default();
+    let counts = || TELLING[..2].iter().any(|name| memchr::memmem::find(bytes, name.as_bytes()).is_some());
     let record: Record = match line.parse() {
         Ok(record) => record,
-        Err(fault) => return fault == Unreadable::OtherShape && !counts,
+        Err(fault) => return fault == Unreadable::OtherShape && !counts(),
     };
     let Some(payload) = record.payload else {
         // A line of `session_index.jsonl`.
@@ -140,7 +141,7 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
     };
     let at = context.note_time(record.timestamp.as_deref());
     match (record.r#type.as_deref(), payload.r#type.as_deref()) {
-        (Some("session_meta"), _) => introduce(payload, context),
+        (Some("session_meta"), _) => introduce(*payload, context),
         (Some("turn_context"), _) => {
             context.codex.model = payload.model.as_deref().unwrap_or_default().into();
             context.codex.service_tier = payload
@@ -172,7 +173,8 @@ pub(in crate::hub::tools) fn read(line: Line, context: &mut Context, findings: &
                 return count_on(total, last, at, context, findings);
             }
         }
-        (_, Some("task_complete")) => return decide(context, findings),
+        (_, Some("task_complete")) if payload.error.is_none() => return decide(context, findings),
+        (_, Some("task_complete" | "turn_aborted")) => context.codex.undecided = None,
         _ => {}
     }
     true
