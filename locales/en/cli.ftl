@@ -25,3 +25,11 @@ cli-lane-columns = ID|TITLE|TOOL|STATUS|STAGE|BRANCH|DIRECTORY
 # The headings of the numbers in “agenthub usage”, separated by |.
 cli-usage-columns = Responses|Input|Output|Cache read|Cache write|Cost
 cli-unpriced = { $tokens } tokens are of models with no known price, and aren't in the cost. Set theirs under [prices] in config.toml.
+
+cli-conflict-lane = Conflicts with lane { $id }: { $paths }
+cli-conflict-base = Conflicts with its base: { $paths }
+cli-landed = The work of lane { $id } is in commit { $commit }.
+cli-nothing-to-trust = The repository has no .agenthub.toml.
+cli-trusted = The repository's .agenthub.toml is trusted as it is now.
+cli-trust-question = Trust this file? [y/N]
+cli-setup-untrusted = The repository's .agenthub.toml has a setup command that you haven't trusted, so it isn't run. See `agenthub trust { $id }`.

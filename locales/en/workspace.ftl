@@ -52,6 +52,7 @@ strip-no-match = No lane matches. Clear the filter to see them all.
 lane-status =
     { $status ->
         [starting] Starting
+        [setup] Running setup
         [working] Working
         [needs_you] Needs you
         [idle] Idle

@@ -48,6 +48,7 @@ strip-no-match = Không có lane nào khớp. Xóa bộ lọc để xem tất c�
 lane-status =
     { $status ->
         [starting] Đang khởi động
+        [setup] Đang chạy setup
         [working] Đang làm
         [needs_you] Cần bạn
         [idle] Đang rảnh

@@ -92,7 +92,7 @@ impl Entry {
         let lane = &mut self.lane;
         lane.status = LaneStatus::of(lane.last_run.as_ref(), Some(live.status), lane.status != LaneStatus::Missing);
         (lane.status_since, lane.background, lane.subagents) = (Some(live.since), live.background, live.subagents);
-        (lane.activity, lane.request) = (live.activity, live.request);
+        (lane.activity, lane.request, lane.setting_up) = (live.activity, live.request, live.is_in_setup);
     }
 
     fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>) -> Self {
@@ -121,12 +121,17 @@ impl Entry {
             session_id: row.session_id,
             status_since: None,
             activity: None,
+            setting_up: false,
             background: 0,
             subagents: 0,
             unread: row.unread,
             last_message: row.last_message,
             request: None,
             queue,
+            changes: None,
+            landing: None,
+            port: row.port,
+            warning: row.warning,
             last_run,
             created_at: row.created_at,
         };
@@ -165,7 +170,10 @@ pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
         DropBox::of(hub.home.run_pane(run)).open(&stages)?;
     }
     let mut entries = guard(&hub.board.entries);
-    entry.set_live(entries.get(&id).and_then(|before| before.live.clone()));
+    if let Some(before) = entries.get(&id) {
+        entry.set_live(before.live.clone());
+        (entry.lane.changes, entry.lane.landing) = (before.lane.changes.clone(), before.lane.landing);
+    }
     let lane = entry.lane.clone();
     if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {
         announce(hub, Event::Lane(Box::new(lane.clone())));
@@ -179,6 +187,17 @@ pub(super) fn set_live(hub: &Hub, id: LaneId, live: Live) {
     if let Some(entry) = entries.get_mut(&id).filter(|entry| entry.is_in(live.run)) {
         entry.set_live(Some(live));
         announce(hub, Event::Lane(Box::new(entry.lane.clone())));
+    }
+}
+
+/// Changes a part of a lane that is kept only in memory.
+pub(super) fn amend(hub: &Hub, id: LaneId, change: impl FnOnce(&mut Lane)) {
+    if let Some(Entry { lane, .. }) = guard(&hub.board.entries).get_mut(&id) {
+        let before = lane.clone();
+        change(lane);
+        if *lane != before {
+            announce(hub, Event::Lane(Box::new(lane.clone())));
+        }
     }
 }
 

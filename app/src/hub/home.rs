@@ -76,6 +76,11 @@ impl Home {
         self.0.join("trash")
     }
 
+    /// Emptied at each start.
+    pub fn scratch(&self) -> PathBuf {
+        self.0.join("scratch")
+    }
+
     pub fn run_pane(&self, run: RunId) -> PaneDir {
         PaneDir::new(self.0.join(format!("panes/{run}")))
     }

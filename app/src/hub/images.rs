@@ -50,5 +50,11 @@ pub(super) fn path(hub: &Hub, name: &str) -> Result<PathBuf> {
 pub async fn read(hub: &Hub, name: &str) -> Result<(&'static str, Vec<u8>)> {
     let path = path(hub, name)?;
     let bytes = tokio::fs::read(&path).await.at(path)?;
-    Ok((infer::get(&bytes).ok_or(Error::BadImage)?.mime_type(), bytes))
+    Ok((media_type(&bytes)?, bytes))
+}
+
+/// Never SVG, which can hold scripts.
+pub(super) fn media_type(bytes: &[u8]) -> Result<&'static str> {
+    let kind = infer::get(bytes).filter(|kind| kind.matcher_type() == infer::MatcherType::Image);
+    Ok(kind.ok_or(Error::BadImage)?.mime_type())
 }

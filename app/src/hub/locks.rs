@@ -15,13 +15,18 @@ impl<K> Default for Locks<K> {
 }
 
 impl<K: Eq + Hash> Locks<K> {
+    fn of(&self, key: K) -> Arc<tokio::sync::Mutex<()>> {
+        let mut locks = guard(&self.0);
+        locks.retain(|_, lock| Arc::strong_count(lock) > 1);
+        locks.entry(key).or_default().clone()
+    }
+
     pub async fn hold(&self, key: K) -> OwnedMutexGuard<()> {
-        let lock = {
-            let mut locks = guard(&self.0);
-            locks.retain(|_, lock| Arc::strong_count(lock) > 1);
-            locks.entry(key).or_default().clone()
-        };
-        lock.lock_owned().await
+        self.of(key).lock_owned().await
+    }
+
+    pub fn try_hold(&self, key: K) -> Option<OwnedMutexGuard<()>> {
+        self.of(key).try_lock_owned().ok()
     }
 }
 

@@ -4,7 +4,7 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryF
 use unicode_normalization::UnicodeNormalization;
 
 use super::db::{lane, message};
-use super::{Hub, board, images, status};
+use super::{Hub, board, images, runs, status};
 use crate::model::{
     EditMessage, Error, Lane, LaneId, MAX_IMAGES, MAX_MESSAGE_BYTES, MAX_QUEUED, Message, MessageId, MessageState,
     NewMessage, Result,
@@ -59,6 +59,20 @@ pub async fn send(hub: &Hub, lane: LaneId, NewMessage { text, images }: NewMessa
         None => MessageState::Cancelled,
     };
     Ok(Message { state, ..row.into() })
+}
+
+/// Stores a message of AgentHub's own wording. It begins with words, so it is never taken for a command.
+pub(super) async fn enqueue(hub: &Hub, lane: LaneId, text: &str) -> Result<()> {
+    queued(lane, MAX_QUEUED as i64 + 1, cleaned(text)?).insert(&hub.db).await?;
+    Ok(())
+}
+
+/// Has the queue delivered, resuming the agent if it is stopped.
+pub(super) async fn hand_over(hub: &Hub, id: LaneId) -> Result<()> {
+    match changed(hub, id, true).await? {
+        lane if lane.is_live() => Ok(()),
+        lane => runs::start(hub, id, lane.resume_request()).await.map(drop),
+    }
 }
 
 /// Puts a start prompt that is too long for an argument ahead of the lane's other messages.

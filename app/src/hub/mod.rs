@@ -3,6 +3,7 @@
 pub mod access;
 pub mod alerts;
 pub mod board;
+pub mod changes;
 pub mod config;
 pub mod console;
 mod db;
@@ -12,6 +13,7 @@ mod git;
 pub mod home;
 pub mod images;
 pub mod indexer;
+pub mod landing;
 pub mod lanes;
 pub mod launcher;
 mod locks;
@@ -29,6 +31,7 @@ pub mod tmux;
 mod toml_file;
 pub mod tools;
 mod transcripts;
+pub mod trust;
 pub mod usage;
 
 use std::fs::File;
@@ -61,6 +64,12 @@ pub struct State {
     indexer: indexer::Indexer,
     receipts: messages::Receipts,
     watchers: alerts::Watchers,
+    surveys: changes::Surveys,
+    patches: changes::patch::Patches,
+    /// By repository. It is taken before a lane's work lock, and that before its own lock and a path's.
+    landing_queues: locks::Locks<String>,
+    /// Held while AgentHub changes a lane's files or commits.
+    work_locks: locks::Locks<LaneId>,
     /// Held while a lane is started, stopped, changed or removed.
     lane_locks: locks::Locks<LaneId>,
     /// Held while a directory becomes a lane, or a repository's branches and worktrees change.
@@ -95,6 +104,10 @@ impl Hub {
             indexer: indexer::Indexer::default(),
             receipts: messages::Receipts::new(256),
             watchers: alerts::Watchers::default(),
+            surveys: changes::Surveys::default(),
+            patches: changes::patch::Patches::default(),
+            landing_queues: locks::Locks::default(),
+            work_locks: locks::Locks::default(),
             lane_locks: locks::Locks::default(),
             path_locks: locks::Locks::default(),
             home,
@@ -103,6 +116,7 @@ impl Hub {
             home::write_private(&hub.home.tmux_config(), tmux::CONFIG.as_bytes())?;
         }
         lanes::recover(&hub).await?;
+        landing::recover(&hub).await?;
         messages::recover(&hub).await?;
         board::load(&hub).await?;
         runs::reconcile(&hub).await?;

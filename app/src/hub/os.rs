@@ -20,6 +20,12 @@ pub fn yield_to_others() {
     let _ = rustix::process::nice(10);
 }
 
+/// How many directories may be watched for changes. Linux shares a limit among the user's programs; macOS has none.
+pub fn spare_watches() -> usize {
+    let limit = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok();
+    limit.and_then(|limit| limit.trim().parse::<usize>().ok()).map_or(100_000, |limit| limit / 4)
+}
+
 /// Every live process below this one.
 pub fn descendants() -> Vec<Pid> {
     let Some(system) = processes(ProcessRefreshKind::nothing()) else { return Vec::new() };

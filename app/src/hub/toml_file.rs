@@ -25,10 +25,14 @@ impl<'a> TomlFile<'a> {
         Ok(Self { path, bytes })
     }
 
+    pub fn text(&self) -> Result<&str> {
+        str::from_utf8(&self.bytes)
+            .map_err(|error| Error::ConfigNotUtf8 { path: text(self.path), line: self.line_at(error.valid_up_to()) })
+    }
+
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        let source = str::from_utf8(&self.bytes)
-            .map_err(|error| Error::ConfigNotUtf8 { path: text(self.path), line: self.line_at(error.valid_up_to()) })?;
-        toml::from_str(source).map_err(|error| self.mistake(error.span().map_or(0, |span| span.start), error.message()))
+        toml::from_str(self.text()?)
+            .map_err(|error| self.mistake(error.span().map_or(0, |span| span.start), error.message()))
     }
 
     pub fn mistake(&self, offset: usize, detail: &str) -> Error {

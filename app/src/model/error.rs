@@ -96,6 +96,32 @@ errors! {
     WaitTimedOut { seconds: u64 } => 408 "ETIMEOUT" "error-wait-timeout",
     NotRunning => 409 "ENOTRUNNING" "error-not-running",
 
+    NotInGit { path: String } => 400 "ENOTGIT" "error-not-in-git",
+    NoSuchVersion => 404 "ENOTFOUND" "error-no-version-of-files",
+    NoSuchCheckpoint => 404 "ENOTFOUND" "error-no-checkpoint",
+    NoSuchLine { path: String, line: u32 } => 400 "EBADLINE" "error-no-line",
+    BadComment { limit: usize } => 400 "EBADCOMMENT" "error-comment",
+    TooManyComments { limit: u64 } => 400 "EBADCOMMENT" "error-comments",
+    RepositoryInTheWay { path: String } => 409 "EDIRTY" "error-repository-in-the-way",
+    AgentIsWorking => 409 "EWORKING" "error-agent-working",
+    GitIsBusy { path: String } => 409 "EDIRTY" "error-git-busy",
+    BadCommitMessage => 400 "EBADMESSAGE" "error-commit-message",
+    BadStrategy { value: String, choices: String } => 400 "EBADSTRATEGY" "error-strategy",
+    NothingToLand => 409 "ENOCHANGES" "error-nothing-to-land",
+    BaseIsNoBranch { base: String } => 400 "EBADBASE" "error-base-no-branch",
+    Conflict { paths: Names } => 409 "ECONFLICT" "error-conflict",
+    Dirty { directory: String, paths: Names } => 409 "EDIRTY" "error-dirty",
+    BaseMoved => 409 "ESTALE" "error-base-moved",
+    HooksChanged { paths: Names } => 409 "EHOOKS" "error-hooks-changed",
+    NotAWorktree => 400 "EBADBASE" "error-not-a-worktree",
+    Detached => 409 "EBADBRANCH" "error-detached",
+    NoRemote => 409 "ENOREMOTE" "error-no-remote",
+    NoSuchBranch { branch: String } => 400 "EBADBRANCH" "error-no-branch",
+    BranchIsOut { branch: String, path: String } => 400 "EBADBRANCH" "error-branch-is-out",
+    StaleSettings => 409 "ESTALE" "error-stale-settings",
+    NotTrusted => 409 "EUNTRUSTED" "error-not-trusted",
+    TimedOut { program: &'static str, seconds: u64 } => 500 "EPROGRAM" "error-timed-out",
+
     NoSuchSession { id: String } => 404 "ENOTFOUND" "error-no-such-session",
     TranscriptGone => 404 "ENOTFOUND" "error-transcript-gone",
     BadZone { value: String } => 400 "EBADZONE" "error-zone",
@@ -142,19 +168,28 @@ named! {
     }
 }
 
-/// The items that block a removal. A message names the first few.
+/// Files or commits, of which a message names the first few.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Names(pub Vec<String>);
+
+impl fmt::Display for Names {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NAMED: usize = 10;
+        f.write_str(&self.0[..self.0.len().min(NAMED)].join(", "))?;
+        match self.0.len().saturating_sub(NAMED) {
+            0 => Ok(()),
+            more => write!(f, " (+{more})"),
+        }
+    }
+}
+
+/// The items that block a removal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UnsavedWork(pub Vec<Unsaved>);
 
 impl fmt::Display for UnsavedWork {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAMED: usize = 10;
-        let names: Vec<_> = self.0.iter().take(NAMED).map(|item| item.name.as_str()).collect();
-        f.write_str(&names.join(", "))?;
-        match self.0.len().saturating_sub(NAMED) {
-            0 => Ok(()),
-            more => write!(f, " (+{more})"),
-        }
+        Names(self.0.iter().map(|item| item.name.clone()).collect()).fmt(f)
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Event {
     Removed(LaneId),
     TrashChanged,
     Alert(Alert),
+    /// A lane's checkpoints, comments or marks have changed.
+    WorkChanged(LaneId),
     /// A transcript has grown, a price was set, or the index has got further.
     UsageChanged,
 }

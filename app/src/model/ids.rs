@@ -25,3 +25,5 @@ macro_rules! id {
 id!(LaneId);
 id!(RunId);
 id!(MessageId);
+id!(CheckpointId);
+id!(CommentId);

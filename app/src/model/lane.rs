@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId, RunStatus, Settings, StageTime,
-    StartRun, Time, Tool, named,
+    Activity, ChangeSummary, LandingState, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId,
+    RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
 };
 
 named! {
@@ -48,6 +48,8 @@ pub struct Lane {
     pub status_since: Option<Time>,
     /// The tool call that a working agent is in.
     pub activity: Option<Activity>,
+    /// The repository's setup command is running, before the agent starts.
+    pub setting_up: bool,
     /// How many subagents and commands were still going when the last turn ended.
     pub background: u32,
     /// How many of those are subagents, whose work is part of the turn.
@@ -59,6 +61,13 @@ pub struct Lane {
     pub request: Option<Request>,
     /// Messages that have yet to be delivered, in order.
     pub queue: Vec<Message>,
+    /// Null outside git, and until a page or a request has asked for changes.
+    pub changes: Option<ChangeSummary>,
+    pub landing: Option<LandingState>,
+    /// The first of its ten ports, from its first start on.
+    pub port: Option<u16>,
+    /// Why its submodules aren't checked out.
+    pub warning: Option<String>,
     pub last_run: Option<LastRun>,
     pub created_at: Time,
 }
@@ -97,9 +106,13 @@ impl Lane {
         self.status == LaneStatus::Stopped && self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Lost)
     }
 
-    /// What `lane-status` words: the status, with a lost run told apart from a stopped one.
+    /// What `lane-status` words: the status, with a lost run told apart from a stopped one, and setup from starting.
     pub fn status_word(&self) -> &'static str {
-        if self.is_lost() { RunStatus::Lost.as_str() } else { self.status.as_str() }
+        match self.status {
+            LaneStatus::Starting if self.setting_up => "setup",
+            _ if self.is_lost() => RunStatus::Lost.as_str(),
+            status => status.as_str(),
+        }
     }
 
     /// Picks up where the last run ended. A lane that never had a conversation starts a new one.

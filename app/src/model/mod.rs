@@ -2,6 +2,7 @@
 
 mod alert;
 mod amounts;
+mod changes;
 mod error;
 mod event;
 mod ids;
@@ -21,6 +22,7 @@ mod tool;
 mod usage;
 
 pub use alert::*;
+pub use changes::*;
 pub use error::*;
 pub use event::*;
 pub use ids::*;

@@ -26,6 +26,8 @@ pub struct NewWorktree {
     pub title: Option<String>,
     pub base: Option<String>,
     pub branch: Option<String>,
+    /// An existing branch to go on with, in place of a new one.
+    pub from_branch: Option<String>,
     pub pipeline: Option<String>,
     pub tool: Option<String>,
 }
@@ -63,6 +65,9 @@ pub struct StartRun {
     #[serde(deserialize_with = "flag")]
     pub resume_last: bool,
     pub resume_session_id: Option<String>,
+    /// Start without the repository's setup command, which is then run at the next start.
+    #[serde(deserialize_with = "flag")]
+    pub skip_setup: bool,
 }
 
 impl From<Settings> for StartRun {

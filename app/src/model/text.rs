@@ -30,6 +30,14 @@ pub fn shortened(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
+/// At most this many of a text's last characters, with a mark if it was cut.
+pub fn ending(text: &str, characters: usize) -> String {
+    match text.char_indices().rev().nth(characters) {
+        Some((at, cut)) => format!("…{}", &text[at + cut.len_utf8()..]),
+        None => text.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -60,8 +60,16 @@ impl Form {
             if !is_worktree {
                 return calls::ensure_lane(EnsureLane { cwd: path, title, pipeline, tool }).await;
             }
-            let lane =
-                calls::create_worktree(NewWorktree { source_repo: path, title, base, branch, pipeline, tool }).await?;
+            let lane = calls::create_worktree(NewWorktree {
+                source_repo: path,
+                title,
+                base,
+                branch,
+                from_branch: None,
+                pipeline,
+                tool,
+            })
+            .await?;
             Ok(Ensured { lane, created: true })
         }
     }

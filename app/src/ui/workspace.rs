@@ -113,6 +113,7 @@ impl Workspace {
             Event::Removed(id) => self.lanes.update(|lanes| drop(lanes.remove(&id))),
             Event::Alert(alert) => alerts::sound(alert),
             Event::UsageChanged => self.usage_version.update(|version| *version += 1),
+            Event::WorkChanged(_) => {}
             Event::TrashChanged => self.trash_version.update(|version| *version += 1),
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use agenthub_app::hub::home::{self, AtPath};
 use agenthub_app::model::{EnsureLane, NewWorktree, StartRun, Started};
 
-use super::output::{Format, line, text};
+use super::output::{Format, line, printable, text};
 use super::start::{self, Prompt};
 use super::{Outcome, client};
 use crate::http::api::lanes::LaneReply;
@@ -33,6 +33,9 @@ pub struct Add {
     /// The new branch's name
     #[arg(long, requires = "worktree")]
     branch: Option<String>,
+    /// Go on with an existing branch instead
+    #[arg(long, requires = "worktree", conflicts_with = "branch", value_name = "BRANCH")]
+    from_branch: Option<String>,
     #[command(flatten)]
     prompt: Prompt,
     #[command(flatten)]
@@ -41,13 +44,13 @@ pub struct Add {
 
 impl Add {
     pub fn run(self) -> Outcome {
-        let Self { title, pipeline, tool, base, branch, .. } = self;
+        let Self { title, pipeline, tool, base, branch, from_branch, .. } = self;
         let prompt = self.prompt.read()?;
         let path = Some(home::text(&std::path::absolute(home::expand_tilde(&self.path)).at(&self.path)?));
         let mut reply: LaneReply = if self.worktree {
             client::post(
                 "/api/lanes/worktree",
-                &NewWorktree { source_repo: path, title, base, branch, pipeline, tool },
+                &NewWorktree { source_repo: path, title, base, branch, from_branch, pipeline, tool },
             )?
         } else {
             client::post("/api/lanes/ensure", &EnsureLane { cwd: path, title, pipeline, tool })?
@@ -57,6 +60,7 @@ impl Add {
         if !self.format.json {
             line(text!("cli-added", id = lane.id.to_string(), title = lane.title, path = lane.cwd));
         }
+        lane.warning.inspect(|warning| eprintln!("{}", text!("submodules-missing", detail = printable(warning))));
         if prompt.is_some() {
             let started: Started = start::request(lane.id, &StartRun { prompt, ..StartRun::default() })?;
             reply = client::get(&format!("/api/lanes/{}", lane.id))?;

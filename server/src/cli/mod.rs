@@ -3,7 +3,9 @@
 mod add;
 mod attach;
 mod client;
+mod diff;
 mod doctor;
+mod land;
 mod lane;
 mod ls;
 mod mcp;
@@ -16,6 +18,7 @@ mod stage;
 mod start;
 mod stop;
 mod trash;
+mod trust;
 mod usage;
 mod wait;
 
@@ -66,6 +69,12 @@ enum Command {
     Wait(wait::Wait),
     /// Move this directory's lane to a stage
     Stage(stage::Stage),
+    /// Show what a lane has changed, committed or not
+    Diff(diff::Diff),
+    /// Bring a lane's work into its base branch
+    Land(land::Land),
+    /// Read the repository's .agenthub.toml, and let its commands run
+    Trust(trust::Trust),
     /// Serve MCP on standard input and output
     Mcp,
     /// Remove a lane; its worktree goes to the trash
@@ -101,6 +110,9 @@ impl Cli {
             Command::Send(send) => send.run()?,
             Command::Wait(wait) => wait.run()?,
             Command::Stage(stage) => stage.run()?,
+            Command::Diff(diff) => diff.run()?,
+            Command::Land(land) => land.run()?,
+            Command::Trust(trust) => trust.run()?,
             Command::Mcp => mcp::run()?,
             Command::Rm(remove) => remove.run()?,
             Command::Trash(trash) => trash.run()?,

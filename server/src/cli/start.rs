@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use agenthub_app::hub::home::AtPath;
-use agenthub_app::model::{LaneId, StartRun, Started, check_prompt};
+use agenthub_app::model::{LaneId, StartRun, Started, Trust, check_prompt};
 
 use super::lane::LaneName;
 use super::output::{Format, text};
@@ -67,6 +67,9 @@ pub struct Start {
     /// Go on with this session
     #[arg(long, value_name = "ID")]
     resume_session_id: Option<String>,
+    /// Start without the repository's setup command
+    #[arg(long)]
+    skip_setup: bool,
     #[command(flatten)]
     format: Format,
 }
@@ -86,6 +89,7 @@ impl Start {
             resume,
             resume_last,
             resume_session_id,
+            skip_setup: self.skip_setup,
         };
         let started = request(self.lane.id()?, &start)?;
         self.format.print(&started, || describe(&started));
@@ -94,6 +98,9 @@ impl Start {
 }
 
 pub fn request(lane: LaneId, start: &StartRun) -> Outcome<Started> {
+    if client::get(&format!("/api/lanes/{lane}/trust")).is_ok_and(|trust: Trust| trust.offers_setup) {
+        eprintln!("{}", text!("cli-setup-untrusted", id = lane.to_string()));
+    }
     client::post(&format!("/api/lanes/{lane}/start"), start)
 }
 

@@ -19,12 +19,14 @@ pub(super) async fn ensure(hub: &Hub, id: LaneId) -> Result<()> {
     hub.tmux.kill(Session::Shell(id)).await;
     let mut env = hub.environment.base().await.clone();
     env.insert(HOME_VARIABLE.into(), text(hub.home.root()));
+    lanes::prepare::add_ports(hub, &lane, &mut env).await?;
     let spec = Spec {
         program: user_shell(&env).into(),
         args: vec!["-l".into()],
         cwd: lane.cwd.into(),
         env,
         tmux: hub.tmux.clone(),
+        setup: None,
     };
     pane.discard();
     pane.launch(hub, Session::Shell(id), &spec, false).await

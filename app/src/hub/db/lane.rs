@@ -47,6 +47,8 @@ pub struct Model {
     pub session_id: Option<String>,
     pub unread: bool,
     pub last_message: Option<String>,
+    pub port: Option<u16>,
+    pub warning: Option<String>,
     pub created_at: Time,
     pub removed_at: Option<Time>,
 }

@@ -2,10 +2,15 @@
 
 pub mod activity;
 pub mod browser;
+pub mod checkpoint;
+pub mod comment;
+pub mod landing;
 pub mod lane;
 pub mod message;
 pub mod run;
 pub mod subscription;
+pub mod trusted;
+pub mod viewed;
 
 use std::path::Path;
 

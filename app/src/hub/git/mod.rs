@@ -1,15 +1,24 @@
-//! Every call to git. Reading takes no lock that an agent's own git could run into.
+//! Every call to git. Reading takes no lock that an agent's own git could run into, and runs no hook.
 
 mod branches;
+mod commit;
+mod diff;
+mod merge;
+mod provision;
+mod snapshot;
 mod unsaved;
 mod worktrees;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use tokio::process::Command;
 
+pub use self::snapshot::{Index, Reach, Snapshot, Workdir};
+pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
 use super::home::text;
-use super::process;
+use super::{Hub, process};
 use crate::model::{Error, Result};
 
 /// Set when the server is started from a git hook or alias, where they would point every call at that repository.
@@ -17,7 +26,13 @@ pub const REPOSITORY_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
 
 /// git, run in one directory.
-pub struct Git(PathBuf);
+#[derive(Clone)]
+pub struct Git {
+    directory: PathBuf,
+    env: Vec<(OsString, OsString)>,
+    is_for_the_user: bool,
+    runs_hooks: bool,
+}
 
 /// Where a directory stands in its repository.
 pub struct Checkout {
@@ -29,22 +44,46 @@ pub struct Checkout {
 
 impl Git {
     pub fn at(directory: impl AsRef<Path>) -> Self {
-        Self(directory.as_ref().to_owned())
+        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), is_for_the_user: false, runs_hooks: false }
     }
 
-    fn command(&self, args: &[&str]) -> Command {
+    pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// For what the user has asked for: it gets their hooks and their shell's `PATH`, and so a time limit.
+    pub async fn for_the_user(self, hub: &Hub) -> Self {
+        let path = hub.environment.base().await.get("PATH").cloned().unwrap_or_default();
+        Self { is_for_the_user: true, runs_hooks: true, ..self.with("PATH", path) }
+    }
+
+    pub fn without_hooks(self) -> Self {
+        Self { runs_hooks: false, ..self }
+    }
+
+    async fn output(&self, args: &[&str], input: &[u8]) -> Result<Output> {
+        // A split index would keep a part of each copy in the agent's git directory.
+        let always = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
+        let settings = always.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.0).args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(args);
+        command.arg("-C").arg(&self.directory).arg("--no-optional-locks");
+        command.args(settings.flat_map(|setting| ["-c", setting])).args(args);
         for name in REPOSITORY_VARIABLES {
             command.env_remove(name);
         }
         // In a group of its own, Ctrl-C on the server doesn't cut git off halfway.
-        command.env("GIT_TERMINAL_PROMPT", "0").process_group(0);
-        command
+        command.envs(self.env.clone()).env("GIT_TERMINAL_PROMPT", "0").process_group(0);
+        process::exchange("git", &mut command, input, self.is_for_the_user.then_some(process::PATIENCE)).await
+    }
+
+    async fn bytes(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+        let output = self.output(args, input).await?;
+        if output.status.success() { Ok(output.stdout) } else { Err(process::failure("git", &output)) }
     }
 
     async fn run(&self, args: &[&str]) -> Result<String> {
-        process::stdout("git", &mut self.command(args)).await
+        process::printed("git", &self.output(args, b"").await?)
     }
 
     /// For questions that git answers with "no" by failing.
@@ -62,7 +101,7 @@ impl Git {
     pub async fn checkout(&self) -> Result<Checkout> {
         let asked = self.run(&["rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir"]).await;
         let paths = asked.map_err(|error| match error {
-            Error::ProgramFailed { detail, .. } => Error::NotARepo { path: text(&self.0), detail },
+            Error::ProgramFailed { detail, .. } => Error::NotARepo { path: text(&self.directory), detail },
             other => other,
         })?;
         let (git_dir, common) = paths.split_once('\n').ok_or_else(|| Error::internal(&paths))?;
@@ -102,5 +141,3 @@ pub fn checked_out_branch(git_dir: &Path) -> Option<Option<String>> {
         branch => Some(branch.map(String::from)),
     }
 }
-
-pub use self::worktrees::{is_linked_to, recorded_location};

@@ -48,14 +48,14 @@ impl Git {
             if mode == SUBMODULE_MODE {
                 submodules.push(path);
             } else if overlooked
-                && self.0.join(path).is_file()
+                && self.directory.join(path).is_file()
                 && self.run(&["hash-object", "--", path]).await? != object
             {
                 unsaved(UnsavedKind::Changed, path);
             }
         }
-        for path in submodules.into_iter().filter(|path| self.0.join(path).join(".git").exists()) {
-            Box::pin(Self::at(self.0.join(path)).find_under(&format!("{prefix}{path}/"), plan)).await?;
+        for path in submodules.into_iter().filter(|path| self.directory.join(path).join(".git").exists()) {
+            Box::pin(Self::at(self.directory.join(path)).find_under(&format!("{prefix}{path}/"), plan)).await?;
         }
         Ok(())
     }

@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Git;
-use crate::hub::home::AtPath;
-use crate::hub::process;
+use crate::hub::home::{AtPath, text};
 use crate::model::Result;
 
 impl Git {
@@ -26,10 +25,23 @@ impl Git {
         Ok(entries.filter_map(|entry| entry.lines().next()?.strip_prefix("worktree ")).map(String::from).collect())
     }
 
+    /// The checkout that is rebasing or bisecting a branch, and so is on it although its HEAD is detached.
+    pub async fn worktree_busy_with(&self, branch: &str) -> Result<Option<String>> {
+        let common = PathBuf::from(self.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"]).await?);
+        let linked = common.join("worktrees").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_busy = |git_dir: &PathBuf| {
+            let names = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
+            let mut named = names.into_iter().flat_map(|name| fs::read_to_string(git_dir.join(name)));
+            named.any(|name| name.trim_end().trim_start_matches("refs/heads/") == branch)
+        };
+        let busy = linked.chain([common.clone()]).find(is_busy);
+        Ok(busy.map(|git_dir| text(&recorded_location(&git_dir).unwrap_or(self.directory.clone()))))
+    }
+
     /// A tree of what is staged, written from a copy of the index. Run in a git directory.
     pub async fn staged_tree(&self) -> Result<Option<String>> {
-        let copy = self.0.join("index.agenthub");
-        if fs::copy(self.0.join("index"), &copy).is_err() {
+        let copy = self.directory.join("index.agenthub");
+        if fs::copy(self.directory.join("index"), &copy).is_err() {
             return Ok(None);
         }
         let tree = self.write_tree(&copy).await;
@@ -39,22 +51,31 @@ impl Git {
 
     /// A tree can't hold a conflict, so each side of one is filed under a name of its own as well.
     async fn write_tree(&self, index: &Path) -> Result<String> {
-        let run = async |args: &[&str]| process::stdout("git", self.command(args).env("GIT_INDEX_FILE", index)).await;
-        let unmerged = run(&["ls-files", "-z", "--unmerged"]).await?;
+        let git = self.clone().with("GIT_INDEX_FILE", index);
+        let unmerged = git.run(&["ls-files", "-z", "--unmerged"]).await?;
         for (details, path) in unmerged.split('\0').filter_map(|entry| entry.split_once('\t')) {
             let [mode, object, _stage] = details.split(' ').collect::<Vec<_>>()[..] else { continue };
             let (resolved, side) = (format!("{mode},{object},{path}"), format!("{mode},{object},{object}"));
-            run(&["update-index", "--add", "--replace", "--cacheinfo", &resolved, "--cacheinfo", &side]).await?;
+            git.run(&["update-index", "--add", "--replace", "--cacheinfo", &resolved, "--cacheinfo", &side]).await?;
         }
-        run(&["write-tree"]).await
+        git.run(&["write-tree"]).await
     }
 }
 
 /// Whether `worktree` is a real directory whose `.git` file names `git_dir`, which need not exist any more.
 pub fn is_linked_to(worktree: &Path, git_dir: &Path) -> bool {
-    let link = fs::read_to_string(worktree.join(".git")).unwrap_or_default();
-    let target = link.trim_end().strip_prefix("gitdir: ").map(|target| resolved(&worktree.join(target)));
-    !worktree.is_symlink() && target == Some(resolved(git_dir))
+    !worktree.is_symlink() && linked_git_dir(worktree) == Some(resolved(git_dir))
+}
+
+pub fn linked_git_dir(worktree: &Path) -> Option<PathBuf> {
+    let link = fs::read_to_string(worktree.join(".git")).ok()?;
+    Some(resolved(&worktree.join(link.trim_end().strip_prefix("gitdir: ")?)))
+}
+
+/// Where the repository keeps what all its worktrees share.
+pub fn common_dir(git_dir: &Path) -> PathBuf {
+    fs::read_to_string(git_dir.join("commondir"))
+        .map_or(git_dir.into(), |link| resolved(&git_dir.join(link.trim_end())))
 }
 
 /// Where a git directory says that its worktree is.

@@ -5,6 +5,7 @@ mod directories;
 mod fields;
 mod naming;
 pub mod paths;
+pub(super) mod prepare;
 mod removal;
 pub mod trash;
 mod worktree;

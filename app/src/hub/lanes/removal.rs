@@ -6,7 +6,7 @@ use super::trash::{self, Parts};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::text;
-use crate::hub::{Hub, blocking, board, console, os, runs};
+use crate::hub::{Hub, blocking, board, changes, console, os, runs};
 use crate::model::{
     Error, LaneId, LaneKind, RemovalPlan, RemoveLane, Removed, Result, Unsaved, UnsavedKind, UnsavedWork,
 };
@@ -26,12 +26,15 @@ pub async fn plan_removal(hub: &Hub, id: LaneId) -> Result<RemovalPlan> {
 /// A refusal comes before anything is stopped, and so never disturbs the agent. Whatever the agent writes between
 /// the check and its end is kept too, since a worktree always goes to the trash whole.
 pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Removed> {
+    let _work = hub.work_locks.hold(id).await;
     let _lane = hub.lane_locks.hold(id).await;
     let row = lane::active(&hub.db, id).await?;
     if row.kind == LaneKind::Repo {
         end_panes(hub, id).await?;
         lane::set_state(&hub.db, id, State::Removed).await?;
         board::withdraw(hub, id).await;
+        changes::forget(hub, id);
+        changes::checkpoints::discard_all(hub, &row).await?;
         return Ok(Removed { id, trash: None, leftovers: Vec::new() });
     }
 
@@ -52,6 +55,7 @@ pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Remove
     lane::set_state(&hub.db, id, State::Removing).await?;
     let trashed = trash::put(hub, &row).await?;
     board::withdraw(hub, id).await;
+    changes::forget(hub, id);
     if options.delete_branch {
         delete_branch(&row).await?;
     }

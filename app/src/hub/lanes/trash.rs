@@ -8,6 +8,7 @@ use sea_orm::{ColumnTrait, QueryFilter, QueryOrder};
 use walkdir::WalkDir;
 
 use super::directories::{delete_directory, move_directory};
+use crate::hub::changes::checkpoints;
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::{self, Git};
 use crate::hub::home::{AtPath, text};
@@ -185,6 +186,7 @@ pub async fn delete(hub: &Hub, id: LaneId) -> Result<()> {
     let _lane = hub.lane_locks.hold(id).await;
     let row = trashed(hub, id).await?;
     Bin::of(hub, &row).discard(&row).await?;
+    checkpoints::discard_all(hub, &row).await?;
     lane::set_state(&hub.db, id, State::Removed).await?;
     board::announce(hub, Event::TrashChanged);
     Ok(())

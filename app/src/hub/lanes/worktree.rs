@@ -7,7 +7,7 @@ use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 use unicode_normalization::UnicodeNormalization;
 
 use super::fields::{self, Fields};
-use super::{naming, paths};
+use super::{naming, paths, prepare};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::{AtPath, text};
@@ -53,6 +53,17 @@ impl Source {
         Err(Error::BadBase { base: requested.into() })
     }
 
+    /// An existing branch that no worktree has.
+    async fn free_branch(&self, typed: &str, branches: &[String], base: &Base) -> Result<String> {
+        let found = branches.iter().find(|branch| naming::same_text(branch, typed));
+        let branch = found.cloned().ok_or_else(|| Error::NoSuchBranch { branch: typed.into() })?;
+        match self.git.worktrees_on(&branch).await?.pop() {
+            Some(path) => Err(Error::BranchIsOut { branch, path }),
+            None if base.name.as_ref() == Some(&branch) => Err(Error::BadBase { base: branch }),
+            None => Ok(branch),
+        }
+    }
+
     async fn new_branch(&self, requested: Option<&str>, title: Option<&str>, branches: &[String]) -> Result<String> {
         let Some(requested) = requested else {
             return Ok(naming::free_branch(title.unwrap_or_default(), &[branches, &self.git.tags().await?].concat()));
@@ -79,9 +90,13 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
     let fields = Fields::parse(&request.title, &request.pipeline, &request.tool)?;
     let source = Source::find(&request.source_repo).await?;
     let fields = fields.in_repo(&source.repo)?;
-    let _repo = hub.path_locks.hold(source.repo.clone()).await;
+    let repo = hub.path_locks.hold(source.repo.clone()).await;
     let (branches, base) = tokio::try_join!(source.git.branches(), source.base(given(&request.base)))?;
-    let branch = source.new_branch(given(&request.branch), fields.title.as_deref(), &branches).await?;
+    let existing = given(&request.from_branch);
+    let branch = match existing {
+        Some(existing) => source.free_branch(existing, &branches, &base).await?,
+        None => source.new_branch(given(&request.branch), fields.title.as_deref(), &branches).await?,
+    };
 
     let row = lane::ActiveModel {
         state: Set(State::Creating),
@@ -89,13 +104,16 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
         cwd: Set(String::new()),
         repo: Set(source.repo),
         slug: Set(naming::slug(&branch)),
-        branch: Set(Some(branch.clone())),
+        // An undo deletes the branch that is on record.
+        branch: Set(existing.is_none().then(|| branch.clone())),
         base_branch: Set(base.name),
         base_commit: Set(Some(base.commit.clone())),
         ..fields.into_row(&branch)
     };
     let row = row.insert(&hub.db).await?;
-    if let Err(error) = Git::at(&row.repo).create_branch(&branch, &base.commit).await {
+    if existing.is_none()
+        && let Err(error) = Git::at(&row.repo).create_branch(&branch, &base.commit).await
+    {
         // The branch may be someone else's, so there is nothing to undo.
         lane::Entity::delete_by_id(row.id).exec(&hub.db).await?;
         return Err(error);
@@ -104,6 +122,8 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
         undo(hub, row.id).await?;
         return Err(error);
     }
+    drop(repo);
+    prepare::check_out_submodules(hub, &lane::active(&hub.db, row.id).await?).await?;
     board::publish(hub, row.id).await
 }
 
@@ -119,7 +139,8 @@ async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
     }
     // Recording the path claims it: from here on, whatever is there is this lane's to undo.
     lane::ActiveModel { cwd: Set(cwd.clone()), ..lane::change(row.id) }.update(&hub.db).await?;
-    Git::at(&row.repo).add_worktree(&cwd, branch).await?;
+    Git::at(&row.repo).for_the_user(hub).await.add_worktree(&cwd, branch).await?;
+    prepare::copy_included(&row.repo, &cwd).await?;
     let git_dir = Git::at(&cwd).checkout().await?.git_dir;
     // `worktrees` may be a link to another disk.
     let cwd = paths::resolve(&cwd).unwrap_or(cwd);
@@ -127,6 +148,7 @@ async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
         state: Set(State::Active),
         cwd: Set(cwd),
         git_dir: Set(Some(git_dir)),
+        branch: Set(Some(branch.into())),
         ..lane::change(row.id)
     };
     made.update(&hub.db).await?;

@@ -36,8 +36,18 @@ impl Mailbox {
         Ok(mailbox)
     }
 
-    pub fn set_pid(&self, pid: Option<u32>) {
-        self.update(|contents| contents.observed.pid = pid);
+    pub fn begin_setup(&self) {
+        self.update(|contents| contents.observed.is_in_setup = true);
+    }
+
+    /// Whatever a setup command seemed to signal is forgotten.
+    pub fn set_agent(&self, pid: Option<u32>) {
+        self.update(|Contents { observed, .. }| {
+            if observed.is_in_setup {
+                *observed = Observed { set_up_at: Some(Time::now()), ..Observed::default() };
+            }
+            observed.pid = pid;
+        });
     }
 
     pub fn observed(&self) -> Observed {

@@ -28,6 +28,14 @@ pub(super) struct Spec {
     pub cwd: PathBuf,
     pub env: Variables,
     pub tmux: Tmux,
+    pub setup: Option<Setup>,
+}
+
+/// A shell command that has to succeed before the program starts, and the file that then says so.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Setup {
+    pub command: String,
+    pub marker: PathBuf,
 }
 
 /// A line sent to the launcher's socket.

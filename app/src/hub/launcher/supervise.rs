@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
 use super::mailbox::Mailbox;
-use super::{Cause, Ending, PaneDir, Spec, line};
+use super::{Cause, Ending, PaneDir, Setup, Spec, line};
 use crate::hub::home::{AtPath, write_private};
 use crate::hub::os;
 use crate::model::{Error, Result, Time};
@@ -41,9 +41,12 @@ pub fn supervise(spec_file: &Path) -> Result<()> {
     let mailbox = Mailbox::open(&dir, wake)?;
     os::adopt_orphans();
 
-    let mut agent = Agent::spawn(&spec);
-    mailbox.set_pid(agent.pid.map(|pid| pid.as_raw_pid().unsigned_abs()));
-    let cause = agent.wait(&wakes);
+    let (mut agent, cause) = set_up(&spec, &mailbox, &wakes)?.unwrap_or_else(|| {
+        let mut agent = Agent::spawn(&spec, &spec.program, &spec.args);
+        mailbox.set_agent(agent.pid.map(|pid| pid.as_raw_pid().unsigned_abs()));
+        let cause = agent.wait(&wakes);
+        (agent, cause)
+    });
     let at = agent.exit.map_or_else(Time::now, |(_, at)| at);
     // A stopped CLI leaves the alternate screen, so what it showed is read before it is signalled.
     let screen = spec.tmux.capture(&pane);
@@ -52,6 +55,18 @@ pub fn supervise(spec_file: &Path) -> Result<()> {
     }
     let code = agent.exit.map(|(code, _)| code);
     write_private(&dir.exit_record(), &line(&Ending { cause, code, at, screen, observed: mailbox.observed() }))
+}
+
+/// Returns the setup command if the run ends with it.
+fn set_up(spec: &Spec, mailbox: &Mailbox, wakes: &Receiver<Wake>) -> Result<Option<(Agent, Cause)>> {
+    let Some(Setup { command, marker }) = &spec.setup else { return Ok(None) };
+    mailbox.begin_setup();
+    println!("$ {command}");
+    let mut shell = Agent::spawn(spec, Path::new("/bin/sh"), &["-c".into(), command.clone()]);
+    match (shell.wait(wakes), shell.exit) {
+        (Cause::Exited, Some((0, _))) => fs::write(marker, command).at(marker).map(|()| None),
+        (cause, _) => Ok(Some((shell, cause))),
+    }
 }
 
 /// The keyboard's signals are meant for the agent. They are caught rather than ignored, which it would inherit.
@@ -73,14 +88,14 @@ struct Agent {
 
 impl Agent {
     /// A program that can't be started ends as it would in a shell: with a message in the pane, and 126 or 127.
-    fn spawn(spec: &Spec) -> Self {
-        let mut command = Command::new(&spec.program);
-        command.args(&spec.args).env_clear().envs(&spec.env).env("PWD", &spec.cwd).current_dir(&spec.cwd);
+    fn spawn(spec: &Spec, program: &Path, args: &[String]) -> Self {
+        let mut command = Command::new(program);
+        command.args(args).env_clear().envs(&spec.env).env("PWD", &spec.cwd).current_dir(&spec.cwd);
         command.envs(std::env::var("TERM").map(|term| ("TERM", term)));
         match command.spawn() {
             Ok(child) => Self { pid: Some(Pid::from_child(&child)), exit: None },
             Err(error) => {
-                let culprit = if spec.cwd.is_dir() { &spec.program } else { &spec.cwd };
+                let culprit = if spec.cwd.is_dir() { program } else { &spec.cwd };
                 eprintln!("agenthub: {}: {error}", culprit.display());
                 Self {
                     pid: None,

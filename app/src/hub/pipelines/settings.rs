@@ -17,8 +17,7 @@ const MAX_STAGES: usize = 20;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Settings {
-    #[serde(rename = "setup")]
-    _setup: Option<String>,
+    setup: Option<String>,
     pipelines: BTreeMap<Name, Defined>,
 }
 
@@ -72,6 +71,11 @@ impl TryFrom<String> for Name {
 /// Always the source repository's file: a worktree's own copy is its agent's to change.
 pub fn path(repo: &str) -> PathBuf {
     Path::new(repo).join(".agenthub.toml")
+}
+
+/// The setup command in a copy of the file.
+pub fn setup(text: &str) -> Option<String> {
+    toml::from_str::<Settings>(text).ok()?.setup.filter(|command| !command.trim().is_empty())
 }
 
 /// The built-in pipelines, with the repository's in place of those of the same name.

@@ -4,14 +4,15 @@ use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 
 use super::{session, watch};
 use crate::hub::access::{self, CREDENTIAL_VARIABLE, DROP_VARIABLE, LANE_VARIABLE};
+use crate::hub::changes::checkpoints;
 use crate::hub::db::{lane, run};
 use crate::hub::home::{HOME_VARIABLE, text};
-use crate::hub::launcher::Spec;
+use crate::hub::launcher::{Setup, Spec};
 use crate::hub::pipelines::{self, DropBox};
 use crate::hub::tmux::Session;
 use crate::hub::tools::{Conversation, Installed, Launch, Own, fits_argument};
-use crate::hub::{Hub, board, lanes, messages};
-use crate::model::{Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
+use crate::hub::{Hub, board, lanes, messages, trust};
+use crate::model::{CheckpointKind, Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
 
 pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
     let _lane = hub.lane_locks.hold(id).await;
@@ -31,13 +32,15 @@ pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> 
         };
     }
     lanes::require_directory(&lane)?;
-    let installed = Installed::of(hub, lane.tool).await?;
+    let mut installed = Installed::of(hub, lane.tool).await?;
     installed.path()?;
+    lanes::prepare::add_ports(hub, &lane, &mut installed.env).await?;
+    let setup = trust::setup(hub, &lane).await?.filter(|_| !request.skip_setup);
 
     // The row comes first: a pane must never exist that the next start of the server knows nothing about.
     let credential = access::new_secret();
     let run = launched_row(&lane, &launch, &credential).insert(&hub.db).await?;
-    if let Err(error) = open_pane(hub, &lane, run.id, &launch, installed, credential).await {
+    if let Err(error) = open_pane(hub, &lane, run.id, &launch, installed, credential, setup).await {
         hub.tmux.kill(Session::Agent(id)).await;
         hub.home.run_pane(run.id).discard();
         run::Entity::delete_by_id(run.id).exec(&hub.db).await?;
@@ -109,6 +112,7 @@ async fn open_pane(
     launch: &Launch,
     installed: Installed,
     credential: String,
+    setup: Option<Setup>,
 ) -> Result<()> {
     let pane = hub.home.run_pane(run);
     let program = installed.path()?.to_owned();
@@ -129,7 +133,10 @@ async fn open_pane(
     env.insert(LANE_VARIABLE.into(), lane.id.to_string());
     env.insert(CREDENTIAL_VARIABLE.into(), credential);
     env.insert(DROP_VARIABLE.into(), own.drop_directory);
-    let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone() };
+    let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone(), setup };
+    if launch.prompt.is_some() {
+        checkpoints::mark_turn(hub, lane.id, CheckpointKind::TurnStart).await;
+    }
     pane.launch(hub, Session::Agent(lane.id), &spec, lane.tool.is_tapped()).await?;
     match launch.prompt.as_deref().filter(|prompt| !fits_argument(prompt)) {
         Some(prompt) => messages::queue_prompt(hub, lane.id, prompt).await,

@@ -46,7 +46,20 @@ impl Observer {
             // A pane that can't be read is closing, which its launcher is about to report.
             None if !is_due || self.input().await != Ok(Input::Empty) => return Ok(()),
             None => {
-                let Some(row) = messages::take_next(&self.hub, self.run.lane_id).await? else { return Ok(()) };
+                let (hub, lane) = (self.hub.clone(), self.run.lane_id);
+                // A turn must not begin while its files are being restored or landed.
+                let Some(_work) = hub.work_locks.try_hold(lane) else { return Ok(()) };
+                if board::lane(&hub, lane)
+                    .and_then(|lane| lane.queue.into_iter().next())
+                    .is_some_and(|next| !next.text.starts_with('/'))
+                {
+                    self.open_turn().await;
+                }
+                // The checkpoint took a moment, in which the user may have begun to type.
+                if self.input().await != Ok(Input::Empty) {
+                    return Ok(());
+                }
+                let Some(row) = messages::take_next(&hub, lane).await? else { return Ok(()) };
                 let pasted = self.paste_all(&row.clone().into()).await.ok().flatten();
                 (row, pasted)
             }

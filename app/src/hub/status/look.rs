@@ -46,6 +46,7 @@ impl Observer {
             status,
             since: phase.map(|(_, since)| since).or(unchanged).unwrap_or_else(Time::now),
             activity: activity.filter(|_| status == LaneStatus::Working),
+            is_in_setup: self.observed.is_in_setup,
             background: turn_end
                 .as_ref()
                 .map_or(0, |end| end.background.saturating_sub(end.subagents) + self.subagents() + self.notes.commands),
@@ -64,6 +65,7 @@ impl Observer {
             board::set_live(&self.hub, self.run.lane_id, live.clone());
             self.live = Some(live);
         }
+        self.follow_turn().await?;
         self.alert().await
     }
 
@@ -122,7 +124,8 @@ impl Observer {
             && phase.is_none_or(|(phase, _)| matches!(phase, Phase::Idle | Phase::SettingUp));
         let has_no_state = self.live.is_none() && phase.is_none();
         let looks = is_blocked || (is_startup && (self.is_starting_up() || self.offer.is_some() || has_no_state));
-        let screen = if looks { self.hub.tmux.screen(&self.pane).await.ok() } else { None };
+        let screen =
+            if looks && !self.observed.is_in_setup { self.hub.tmux.screen(&self.pane).await.ok() } else { None };
         let dialog = screen.as_deref().and_then(Dialog::on);
         if dialog.is_some() && is_startup {
             self.young_until = Time(Time::now().0 + STARTUP_MILLIS);

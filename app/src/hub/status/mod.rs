@@ -8,6 +8,7 @@ mod look;
 mod machine;
 mod news;
 mod observer;
+mod turns;
 
 use std::time::Duration;
 
@@ -29,6 +30,7 @@ pub(super) struct Live {
     pub status: LaneStatus,
     pub since: Time,
     pub activity: Option<Activity>,
+    pub is_in_setup: bool,
     pub background: u32,
     pub subagents: u32,
     pub request: Option<Request>,

@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 use super::Live;
 use super::answer::Offer;
 use super::desk::Order;
+use super::turns::Turn;
 use crate::hub::db::{message, run};
 use crate::hub::launcher::Connection;
 use crate::hub::pipelines::{DropBox, Work};
@@ -50,6 +51,7 @@ pub struct Observer {
     pub(super) next_look: Duration,
     pub(super) offer: Option<Offer>,
     pub(super) live: Option<Live>,
+    pub(super) turn: Turn,
 }
 
 /// A bounded wait for something on the screen.
@@ -96,6 +98,7 @@ impl Observer {
             next_look: FIRST_LOOK,
             offer: None,
             live: None,
+            turn: Turn::after(run.turns_ended),
         }
     }
 
@@ -135,6 +138,7 @@ impl Observer {
         if let Some(message) = self.pasted.take() {
             messages::settle(&self.hub, &message, false).await?;
         }
+        self.close_turn();
         self.record_wait().await
     }
 
@@ -222,6 +226,8 @@ impl Observer {
     }
 
     pub(super) fn is_starting_up(&self) -> bool {
-        self.observed.turns_begun == 0 && Time::now() < self.young_until
+        let young_until =
+            self.young_until.max(self.observed.set_up_at.map_or(Time(0), |at| Time(at.0 + STARTUP_MILLIS)));
+        self.observed.is_in_setup || (self.observed.turns_begun == 0 && Time::now() < young_until)
     }
 }

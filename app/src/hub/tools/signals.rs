@@ -79,6 +79,9 @@ pub enum Signal {
 #[serde(default)]
 pub struct Observed {
     pub pid: Option<u32>,
+    /// The repository's setup command is running, and the agent isn't yet.
+    pub is_in_setup: bool,
+    pub set_up_at: Option<Time>,
     /// The sessions that the pane has shown, the latest last.
     pub sessions: Vec<String>,
     pub data_dir: Option<PathBuf>,

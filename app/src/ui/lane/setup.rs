@@ -57,6 +57,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
             resume: resume.get() && knows_session,
             resume_last: resume.get() && !knows_session,
             resume_session_id: Some(session.get()),
+            skip_setup: false,
         };
         let drafts = drafts.clone();
         task.run(async move {

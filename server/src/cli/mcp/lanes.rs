@@ -130,7 +130,7 @@ impl Lanes {
             Ok(told(if worktree || base.is_some() || branch.is_some() {
                 client::post(
                     "/api/lanes/worktree",
-                    &NewWorktree { source_repo: Some(path), title, base, branch, pipeline, tool },
+                    &NewWorktree { from_branch: None, source_repo: Some(path), title, base, branch, pipeline, tool },
                 )?
             } else {
                 client::post("/api/lanes/ensure", &EnsureLane { cwd: Some(path), title, pipeline, tool })?

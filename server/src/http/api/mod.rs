@@ -1,7 +1,10 @@
 //! The REST routes. The OpenAPI description is generated from this same list.
 
 pub mod access;
+pub mod changes;
+mod comments;
 mod images;
+pub mod landing;
 pub mod lanes;
 mod push;
 pub mod runs;
@@ -52,6 +55,19 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(steering::wait))
         .routes(routes!(steering::send))
         .routes(routes!(steering::show_message, steering::edit_message, steering::cancel_message))
+        .routes(routes!(changes::list_changes))
+        .routes(routes!(changes::diff))
+        .routes(routes!(changes::changed_image))
+        .routes(routes!(changes::reviewed))
+        .routes(routes!(changes::list_checkpoints))
+        .routes(routes!(changes::restore_checkpoint))
+        .routes(routes!(comments::list_comments, comments::add_comment))
+        .routes(routes!(comments::dismiss_comment))
+        .routes(routes!(comments::send_comments))
+        .routes(routes!(landing::land))
+        .routes(routes!(landing::pull_request))
+        .routes(routes!(landing::update, landing::abandon_update))
+        .routes(routes!(landing::show_trust, landing::accept_trust))
         .routes(routes!(console::console))
         .routes(routes!(console::shell))
         .routes(routes!(runs::live, runs::start_in_lane))

@@ -1,7 +1,7 @@
 //! The socket that keeps a page live.
 
 use agenthub_app::hub::alerts::Watcher;
-use agenthub_app::hub::{Hub, board};
+use agenthub_app::hub::{Hub, board, changes};
 use agenthub_app::model::{Event, Report};
 use axum::extract::ws::{Message, WebSocket};
 use axum::response::Response;
@@ -16,6 +16,7 @@ pub async fn events(upgrade: Upgrade) -> Response {
 
 async fn forward(hub: Hub, mut socket: WebSocket) -> Option<()> {
     let (mut pings, mut disk, watcher) = (pings(), every(board::DISK_INTERVAL), Watcher::new(&hub));
+    changes::follow_all(&hub);
     // A page that falls behind starts over from every lane.
     loop {
         let (lanes, mut events) = board::subscribe(&hub);

@@ -1,0 +1,110 @@
+//! What a review leaves on a lane's changes: viewed marks, and comments that go to the agent as one message.
+
+use std::collections::HashMap;
+
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, Set};
+
+use super::work::Work;
+use super::{look, object_id};
+use crate::hub::db::{comment, lane, viewed};
+use crate::hub::{Hub, board, messages};
+use crate::model::{Comment, CommentId, Error, Event, LaneId, NewComment, Result, Tool, shortened};
+
+const MAX_COMMENTS: u64 = 200;
+const MAX_COMMENT_BYTES: usize = 20_000;
+const MAX_QUOTE_CHARS: usize = 200;
+
+/// Each file that was marked, with the content that it then had.
+pub async fn viewed(hub: &Hub, lane: LaneId) -> Result<HashMap<String, String>> {
+    let rows = viewed::Entity::find().filter(viewed::Column::LaneId.eq(lane)).all(&hub.db).await?;
+    Ok(rows.into_iter().map(|row| (row.path, row.blob)).collect())
+}
+
+/// Without a version of the file, takes its mark off.
+pub async fn mark_viewed(hub: &Hub, lane: LaneId, path: String, blob: Option<String>) -> Result<()> {
+    lane::active(&hub.db, lane).await?;
+    viewed::Entity::delete_by_id((lane, path.clone())).exec(&hub.db).await?;
+    if let Some(blob) = blob {
+        let row = viewed::ActiveModel { lane_id: Set(lane), path: Set(path), blob: Set(blob) };
+        viewed::Entity::insert(row).exec_without_returning(&hub.db).await?;
+    }
+    board::announce(hub, Event::WorkChanged(lane));
+    Ok(())
+}
+
+impl From<comment::Model> for Comment {
+    fn from(comment::Model { id, path, line, is_removed, quote, text, reviewer, .. }: comment::Model) -> Self {
+        Self { id, path, line, removed: is_removed, quote, text, reviewer }
+    }
+}
+
+pub async fn comments(hub: &Hub, lane: LaneId) -> Result<Vec<Comment>> {
+    lane::active(&hub.db, lane).await?;
+    Ok(comment::of_lane(lane).all(&hub.db).await?.into_iter().map(Comment::from).collect())
+}
+
+/// The line is quoted, so that the comment still makes sense when the file has moved on.
+pub async fn add_comment(hub: &Hub, lane: LaneId, new: NewComment, reviewer: Option<Tool>) -> Result<Comment> {
+    let (work, text) = (Work::of(hub, lane).await?, new.text.trim());
+    if text.is_empty() || text.len() > MAX_COMMENT_BYTES || new.path.len() > 4096 {
+        return Err(Error::BadComment { limit: MAX_COMMENT_BYTES });
+    }
+    if comment::of_lane(lane).count(&hub.db).await? >= MAX_COMMENTS {
+        return Err(Error::TooManyComments { limit: MAX_COMMENTS });
+    }
+    let mut quote = String::new();
+    if let Some(line) = new.line {
+        let blob = match &new.blob {
+            Some(blob) => object_id(blob)?.to_owned(),
+            None => format!("{}:{}", look(hub, &work).await?.snapshot.tree, new.path),
+        };
+        let content = work.git.blob(&blob).await.unwrap_or_default();
+        let found =
+            line.checked_sub(1).and_then(|index| content.split_inclusive(|byte| *byte == b'\n').nth(index as usize));
+        let found = found.ok_or_else(|| Error::NoSuchLine { path: new.path.clone(), line })?;
+        quote = shortened(String::from_utf8_lossy(found).trim(), MAX_QUOTE_CHARS);
+    }
+    let row = comment::ActiveModel {
+        lane_id: Set(lane),
+        path: Set(new.path),
+        line: Set(new.line),
+        is_removed: Set(new.removed),
+        quote: Set(quote),
+        text: Set(text.into()),
+        reviewer: Set(reviewer),
+        ..Default::default()
+    };
+    let row = row.insert(&hub.db).await?;
+    board::announce(hub, Event::WorkChanged(lane));
+    Ok(row.into())
+}
+
+pub async fn dismiss(hub: &Hub, lane: LaneId, ids: &[CommentId]) -> Result<()> {
+    let own = comment::Entity::delete_many().filter(comment::Column::LaneId.eq(lane));
+    own.filter(comment::Column::Id.is_in(ids.iter().copied())).exec(&hub.db).await?;
+    board::announce(hub, Event::WorkChanged(lane));
+    Ok(())
+}
+
+/// Each comment under the place that it is about.
+pub(in crate::hub) fn listed(comments: &[Comment]) -> String {
+    let entry = |Comment { path, line, removed, quote, text, .. }: &Comment| {
+        let line = line.map(|line| format!(":{line}{}", if *removed { " (a removed line)" } else { "" }));
+        let quote = if quote.is_empty() { String::new() } else { format!("> {quote}\n") };
+        format!("{path}{}\n{quote}{text}", line.unwrap_or_default()).trim_start().to_owned()
+    };
+    comments.iter().map(entry).collect::<Vec<_>>().join("\n\n")
+}
+
+/// They are dismissed only once the message is stored.
+pub async fn send_comments(hub: &Hub, lane: LaneId) -> Result<()> {
+    let _once = hub.path_locks.hold(format!("comments {lane}")).await;
+    let all = comments(hub, lane).await?;
+    if all.is_empty() {
+        return Err(Error::EmptyMessage);
+    }
+    let text = format!("Please address these comments on your changes.\n\n{}", listed(&all));
+    messages::enqueue(hub, lane, &text).await?;
+    dismiss(hub, lane, &all.iter().map(|comment| comment.id).collect::<Vec<_>>()).await?;
+    messages::hand_over(hub, lane).await
+}

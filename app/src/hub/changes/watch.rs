@@ -1,0 +1,160 @@
+//! Word of changes in lanes' checkouts. Ignored directories are never watched, so their churn wakes nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use notify::event::{CreateKind, RemoveKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use tokio::sync::Notify;
+use walkdir::WalkDir;
+
+use crate::hub::db::lane;
+use crate::hub::git::{self, Workdir};
+use crate::hub::locks::guard;
+use crate::hub::os;
+use crate::model::LaneId;
+
+/// What has changed in a lane since it was last looked at. A wake with neither flag means that its base has moved.
+pub struct Signals {
+    pub files: AtomicBool,
+    pub directories: AtomicBool,
+    pub wake: Notify,
+    /// As git last listed them.
+    pub ignored: Mutex<HashSet<PathBuf>>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Concern {
+    Files,
+    /// One of git's own files that says what the lane has committed or staged.
+    Own(OsString),
+    Base(OsString),
+}
+
+type Listeners = HashMap<PathBuf, Vec<(Arc<Signals>, Concern)>>;
+
+#[derive(Default)]
+pub struct Watches {
+    watcher: Mutex<Option<RecommendedWatcher>>,
+    listeners: Arc<Mutex<Listeners>>,
+    short: Mutex<HashSet<LaneId>>,
+}
+
+impl Watches {
+    /// Whether some of the lane's directories have no watch.
+    pub fn is_short(&self, lane: LaneId) -> bool {
+        guard(&self.short).contains(&lane)
+    }
+
+    /// Watches the lane's directories as they are now, and says whether any is new. Blocks.
+    pub fn cover(&self, row: &lane::Model, workdir: &Workdir, signals: &Arc<Signals>) -> bool {
+        let ignored = guard(&signals.ignored).clone();
+        let is_own = |entry: &walkdir::DirEntry| {
+            entry.file_type().is_dir() && entry.file_name() != ".git" && !ignored.contains(entry.path())
+        };
+        let is_nested_repo = |entry: &walkdir::DirEntry| entry.depth() > 0 && entry.path().join(".git").exists();
+        let directories =
+            WalkDir::new(&workdir.top).into_iter().filter_entry(|entry| is_own(entry) && !is_nested_repo(entry));
+
+        let heads = git::common_dir(&workdir.git_dir).join("refs/heads");
+        let place = |branch: &String, concern: fn(OsString) -> Concern| {
+            let file = heads.join(branch);
+            Some((file.parent()?.to_owned(), concern(file.file_name()?.into())))
+        };
+        let mut wanted: Vec<_> = ["HEAD", "index", "MERGE_HEAD", "ORIG_HEAD"]
+            .map(|name| (workdir.git_dir.clone(), Concern::Own(name.into())))
+            .into();
+        wanted.extend(
+            git::checked_out_branch(&workdir.git_dir).flatten().and_then(|branch| place(&branch, Concern::Own)),
+        );
+        wanted.extend(row.base_branch.as_ref().and_then(|branch| place(branch, Concern::Base)));
+        wanted.retain(|(directory, _)| directory.is_dir());
+        wanted.extend(
+            directories.flatten().take(os::spare_watches() + 1).map(|entry| (entry.into_path(), Concern::Files)),
+        );
+        self.replace(row.id, signals, wanted)
+    }
+
+    /// Blocks.
+    pub fn release(&self, lane: LaneId, signals: &Arc<Signals>) {
+        self.replace(lane, signals, Vec::new());
+    }
+
+    fn replace(&self, lane: LaneId, signals: &Arc<Signals>, wanted: Vec<(PathBuf, Concern)>) -> bool {
+        let mut watcher = guard(&self.watcher);
+        if watcher.is_none() {
+            let listeners = self.listeners.clone();
+            *watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+                tell(&mut guard(&listeners), event.ok())
+            })
+            .ok();
+        }
+        let (mut new, mut is_short, budget) = (Vec::new(), false, os::spare_watches());
+        let unwanted: Vec<_> = {
+            let mut listeners = guard(&self.listeners);
+            listeners.values_mut().for_each(|all| all.retain(|(other, _)| !Arc::ptr_eq(other, signals)));
+            for (directory, concern) in wanted {
+                let is_new = !listeners.contains_key(&directory);
+                if is_new && listeners.len() >= budget {
+                    is_short = true;
+                    continue;
+                }
+                new.extend(is_new.then(|| directory.clone()));
+                listeners.entry(directory).or_default().push((signals.clone(), concern));
+            }
+            listeners.extract_if(|_, all| all.is_empty()).map(|(directory, _)| directory).collect()
+        };
+        // The watcher's own thread takes the listeners' lock, and has to answer these calls.
+        unwanted.iter().for_each(|directory| _ = watcher.as_mut().map(|watcher| watcher.unwatch(directory)));
+        for directory in &new {
+            if watcher.as_mut().is_none_or(|watcher| watcher.watch(directory, RecursiveMode::NonRecursive).is_err()) {
+                guard(&self.listeners).remove(directory);
+                is_short |= directory.is_dir();
+            }
+        }
+        if is_short {
+            guard(&self.short).insert(lane)
+        } else {
+            guard(&self.short).remove(&lane)
+        };
+        !new.is_empty()
+    }
+}
+
+fn tell(listeners: &mut Listeners, event: Option<Event>) {
+    let raise = |signals: &Signals, files: bool, directories: bool| {
+        signals.files.fetch_or(files, Ordering::Relaxed);
+        signals.directories.fetch_or(directories, Ordering::Relaxed);
+        signals.wake.notify_one();
+    };
+    // After an error or an overflow, anything may have changed.
+    let Some(event) = event.filter(|event| !event.need_rescan()) else {
+        return listeners.values().flatten().for_each(|(signals, _)| raise(signals, true, true));
+    };
+    for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
+        // A directory that has gone has taken its watch with it, even if another has its name by now.
+        let has_gone = matches!(event.kind, EventKind::Remove(RemoveKind::Folder))
+            || (listeners.contains_key(path) && !path.is_dir());
+        let is_directory = has_gone || matches!(event.kind, EventKind::Create(CreateKind::Folder)) || path.is_dir();
+        let name = path.file_name().unwrap_or_default();
+        for (signals, concern) in listeners.get(path.parent().unwrap_or(Path::new(""))).into_iter().flatten() {
+            match concern {
+                Concern::Files if name != ".git" && !guard(&signals.ignored).contains(path) => {
+                    raise(signals, true, is_directory)
+                }
+                Concern::Own(own) if own == name => raise(signals, true, name == "HEAD"),
+                Concern::Base(base) if base == name => raise(signals, false, false),
+                _ => {}
+            }
+        }
+        if has_gone {
+            listeners
+                .extract_if(|directory, _| directory.starts_with(path))
+                .flat_map(|(_, all)| all)
+                .for_each(|(signals, _)| raise(&signals, true, true));
+        }
+    }
+}

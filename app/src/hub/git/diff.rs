@@ -1,0 +1,90 @@
+//! Comparing trees and files. No program that the repository names is run for it.
+
+use std::collections::HashMap;
+
+use super::Git;
+use crate::model::{ChangedFile, FileStatus, Result};
+
+const PLAIN: [&str; 3] = ["--no-color", "--no-ext-diff", "--no-textconv"];
+const SUBMODULE_MODE: &str = "160000";
+
+impl Git {
+    async fn diff_trees(&self, options: &[&str], from: &str, to: &str) -> Result<String> {
+        self.run(
+            &[
+                &["-c", "core.quotePath=false", "diff-tree", "-r", "-M", "--ignore-submodules=none"],
+                &PLAIN[..],
+                options,
+                &[from, to],
+            ]
+            .concat(),
+        )
+        .await
+    }
+
+    pub async fn changed_files(&self, from: &str, to: &str) -> Result<Vec<ChangedFile>> {
+        Ok(parse(&self.diff_trees(&["-z", "--raw", "--numstat"], from, to).await?))
+    }
+
+    pub async fn differ(&self, a: &str, b: &str) -> Result<bool> {
+        Ok(self.ask(&["diff-tree", "--quiet", a, b]).await?.is_none())
+    }
+
+    pub async fn patch(&self, from: &str, to: &str) -> Result<String> {
+        self.diff_trees(&["--patch"], from, to).await
+    }
+
+    pub async fn blob_size(&self, id: &str) -> Result<u64> {
+        Ok(self.run(&["cat-file", "-s", id]).await?.parse().unwrap_or(0))
+    }
+
+    pub async fn blob(&self, id: &str) -> Result<Vec<u8>> {
+        self.bytes(&["cat-file", "blob", id], b"").await
+    }
+
+    /// The hunks between two versions of a file.
+    pub async fn hunks(&self, old: &str, new: &str) -> Result<String> {
+        self.run(&[&["-c", "diff.suppressBlankEmpty=false", "diff", "--text", "-U3"], &PLAIN[..], &[old, new]].concat())
+            .await
+    }
+}
+
+/// First comes `:MODE MODE ID ID STATUS`, then the path or two, for each file; then the counts of each.
+fn parse(listing: &str) -> Vec<ChangedFile> {
+    let (mut fields, mut files, mut places) = (listing.split('\0'), Vec::new(), HashMap::new());
+    while let Some(field) = fields.next() {
+        let mut path = || fields.next().unwrap_or_default().to_owned();
+        if let Some([old_mode, new_mode, old, new, letter]) =
+            field.strip_prefix(':').and_then(|raw| <[_; 5]>::try_from(raw.split(' ').collect::<Vec<_>>()).ok())
+        {
+            let status = match letter.get(..1) {
+                Some("A") => FileStatus::Added,
+                Some("D") => FileStatus::Deleted,
+                Some("R") => FileStatus::Renamed,
+                _ => FileStatus::Modified,
+            };
+            let id = |id: &str| id.contains(|digit| digit != '0').then(|| id.to_owned());
+            let (old_path, path) = ((status == FileStatus::Renamed).then(&mut path), path());
+            places.insert(path.clone(), files.len());
+            let submodule = [old_mode, new_mode].contains(&SUBMODULE_MODE);
+            files.push(ChangedFile {
+                path,
+                old_path,
+                status,
+                added: 0,
+                removed: 0,
+                binary: false,
+                old_id: id(old),
+                new_id: id(new),
+                submodule,
+            });
+        } else if let [added, removed, name] = field.splitn(3, '\t').collect::<Vec<_>>()[..] {
+            let name = if name.is_empty() { [path(), path()][1].clone() } else { name.into() };
+            if let Some(file) = places.get(&name).map(|place| &mut files[*place]) {
+                (file.added, file.removed, file.binary) =
+                    (added.parse().unwrap_or(0), removed.parse().unwrap_or(0), added == "-");
+            }
+        }
+    }
+    files
+}

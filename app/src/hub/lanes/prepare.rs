@@ -1,0 +1,90 @@
+//! Making a new worktree ready to use: its ignored files, its submodules and its ports.
+
+use std::fs;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::{Path, PathBuf};
+
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
+use walkdir::WalkDir;
+
+use crate::hub::db::lane::{self, State};
+use crate::hub::environment::Variables;
+use crate::hub::git::Git;
+use crate::hub::home::AtPath;
+use crate::hub::toml_file::TomlFile;
+use crate::hub::{Hub, blocking, board};
+use crate::model::Result;
+
+const PORTS_EACH: u16 = 10;
+/// Below those that Linux and macOS hand out by themselves.
+const PORTS: std::ops::Range<u16> = 21_000..32_000;
+
+/// Copies the ignored files that the repository's `.worktreeinclude` names.
+pub async fn copy_included(repo: &str, worktree: &str) -> Result<()> {
+    let patterns = Path::new(repo).join(".worktreeinclude");
+    if TomlFile::read(&patterns)?.text()?.is_empty() {
+        return Ok(());
+    }
+    let (files, repo, worktree) =
+        (Git::at(repo).ignored_files_named_by(&patterns).await?, PathBuf::from(repo), PathBuf::from(worktree));
+    blocking(move || files.iter().try_for_each(|file| copy(&repo, &worktree, file))).await?
+}
+
+/// Copies a file or a directory to the same place under another top. A link stays a link, and nothing is overwritten or
+/// written through a link.
+pub fn copy(from: &Path, to: &Path, path: &Path) -> Result<()> {
+    for entry in WalkDir::new(from.join(path)).follow_root_links(false).into_iter().flatten() {
+        let Ok(relative) = entry.path().strip_prefix(from) else { continue };
+        let target = to.join(relative);
+        if entry.file_type().is_dir() || target.exists() || relative.ancestors().any(|part| to.join(part).is_symlink())
+        {
+            continue;
+        }
+        fs::create_dir_all(target.parent().unwrap_or(to)).at(&target)?;
+        if entry.file_type().is_symlink() {
+            fs::read_link(entry.path()).and_then(|link| std::os::unix::fs::symlink(link, &target)).at(&target)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), &target).at(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// A submodule that can't be fetched, as when offline, leaves the lane usable and with a warning.
+pub async fn check_out_submodules(hub: &Hub, row: &lane::Model) -> Result<()> {
+    if !Path::new(&row.cwd).join(".gitmodules").is_file() {
+        return Ok(());
+    }
+    // Local ones are allowed where the user has checked the same out in the repository itself.
+    let [own, theirs] = [&row.cwd, &row.repo].map(|top| fs::read(Path::new(top).join(".gitmodules")).ok());
+    let may_be_local = own == theirs && Git::at(&row.repo).has_its_submodules().await?;
+    let git = Git::at(&row.cwd).for_the_user(hub).await.without_hooks();
+    if let Err(error) = git.check_out_submodules(may_be_local).await {
+        lane::ActiveModel { warning: Set(Some(error.to_string())), ..lane::change(row.id) }.update(&hub.db).await?;
+    }
+    Ok(())
+}
+
+/// Gives the lane its block of ports, unless it has one, and names the first in its environment. With none left,
+/// it goes without.
+pub async fn add_ports(hub: &Hub, row: &lane::Model, env: &mut Variables) -> Result<()> {
+    let _ports = hub.path_locks.hold("ports".into()).await;
+    let port = match lane::active(&hub.db, row.id).await?.port {
+        Some(port) => port,
+        None => {
+            let others = lane::Entity::find().filter(lane::Column::State.ne(State::Removed));
+            let taken: Vec<Option<u16>> =
+                others.select_only().column(lane::Column::Port).into_tuple().all(&hub.db).await?;
+            let is_free = |first: &u16| {
+                !taken.contains(&Some(*first))
+                    && (*first..first + PORTS_EACH).all(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())
+            };
+            let Some(port) = PORTS.step_by(PORTS_EACH.into()).find(is_free) else { return Ok(()) };
+            lane::ActiveModel { port: Set(Some(port)), ..lane::change(row.id) }.update(&hub.db).await?;
+            board::publish(hub, row.id).await?;
+            port
+        }
+    };
+    env.extend(["PORT", "AGENTHUB_PORT"].map(|name| (name.into(), port.to_string())));
+    Ok(())
+}

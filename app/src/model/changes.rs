@@ -1,0 +1,187 @@
+//! A lane's work: how it differs from its base, where it collides, its checkpoints, and landing it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CheckpointId, CommentId, LaneId, Time, Tool, named};
+
+named! {
+    FileStatus {
+        Added = "added",
+        Modified = "modified",
+        Deleted = "deleted",
+        Renamed = "renamed",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct ChangedFile {
+    /// From the top of the checkout.
+    pub path: String,
+    pub old_path: Option<String>,
+    pub status: FileStatus,
+    pub added: u32,
+    pub removed: u32,
+    pub binary: bool,
+    /// git's ids of the content before and after. For a submodule, of its commits.
+    pub old_id: Option<String>,
+    pub new_id: Option<String>,
+    pub submodule: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Conflict {
+    /// Null for the base.
+    pub lane_id: Option<LaneId>,
+    pub paths: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Changes {
+    pub files: Vec<ChangedFile>,
+    pub conflicts: Vec<Conflict>,
+    /// The repository's lanes that have changes, in an order of landing that meets few conflicts.
+    pub order: Vec<LaneId>,
+    /// Files that are too large to look at, and repositories inside this one. A landing takes the files.
+    pub skipped: Vec<String>,
+    /// Names the lane's files as they were here.
+    pub version: String,
+}
+
+/// What the strip shows of a lane's changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct ChangeSummary {
+    pub files: usize,
+    pub added: u64,
+    pub removed: u64,
+    /// With at most 20 paths each.
+    pub conflicts: Vec<Conflict>,
+    pub order: Vec<LaneId>,
+    /// Whether the base has commits that the lane lacks.
+    pub behind: bool,
+    /// Whether a merge is under way in the lane.
+    pub merging: bool,
+    /// Changes whenever the lane's files or its base do.
+    pub version: String,
+}
+
+named! {
+    /// What a lane's files are compared with.
+    #[derive(Default)]
+    Since {
+        #[default]
+        Base = "base",
+        /// The start of the last turn, up to its end.
+        Turn = "turn",
+        Reviewed = "reviewed",
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+#[serde(default)]
+pub struct Comparison {
+    pub since: Since,
+    /// In place of `since`: the lane as it was at this checkpoint, against its base.
+    pub checkpoint: Option<CheckpointId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+#[serde(default)]
+pub struct NewComment {
+    pub path: String,
+    /// Without one, the comment is on the whole file.
+    pub line: Option<u32>,
+    /// The `old_id` or `new_id` that the line is in. The file as it is now unless given.
+    pub blob: Option<String>,
+    /// The line is one that the lane has removed.
+    pub removed: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Comment {
+    pub id: CommentId,
+    pub path: String,
+    pub line: Option<u32>,
+    pub removed: bool,
+    /// The start of that line.
+    pub quote: String,
+    pub text: String,
+    /// The tool whose review raised it. Null for the user's own.
+    pub reviewer: Option<Tool>,
+}
+
+named! {
+    CheckpointKind {
+        TurnStart = "turn_start",
+        TurnEnd = "turn_end",
+        BeforeRestore = "before_restore",
+        BeforeMerge = "before_merge",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Checkpoint {
+    pub id: CheckpointId,
+    pub kind: CheckpointKind,
+    pub commit: String,
+    /// How many files were too large for it.
+    pub skipped: u32,
+    pub created_at: Time,
+}
+
+named! {
+    #[derive(Default)]
+    Strategy {
+        #[default]
+        Squash = "squash",
+        Merge = "merge",
+    }
+}
+
+named! {
+    LandingState {
+        Queued = "queued",
+        Landing = "landing",
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Land {
+    /// The lane's title unless given.
+    pub message: Option<String>,
+    /// `squash` unless given, or `merge`.
+    pub strategy: Option<String>,
+    /// Run git hooks that the lane itself has changed.
+    pub confirm_hooks: bool,
+}
+
+/// What came of merging the base into a lane.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Updated {
+    /// The files that the agent was asked to resolve. None if the merge is done.
+    pub conflicts: Vec<String>,
+}
+
+/// A repository's `.agenthub.toml`, and whether its commands may run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct Trust {
+    pub text: String,
+    pub digest: String,
+    pub trusted: bool,
+    /// The setup command that this lane's next start runs: the trusted copy's, if the lane has yet to run it.
+    pub setup: Option<String>,
+    /// Whether trusting the file as it is now would give the lane another.
+    pub offers_setup: bool,
+}

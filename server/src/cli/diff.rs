@@ -1,0 +1,65 @@
+//! `agenthub diff`.
+
+use std::io::IsTerminal;
+
+use agenthub_app::model::{ChangedFile, Changes, Conflict, Since};
+
+use super::lane::LaneName;
+use super::output::{Format, line, printable, table, text};
+use super::{Outcome, client};
+use crate::http::api::changes::PatchReply;
+
+#[derive(clap::Args)]
+pub struct Diff {
+    #[command(flatten)]
+    lane: LaneName,
+    /// base, turn or reviewed
+    #[arg(long, default_value = "base")]
+    since: Since,
+    /// Only list the files and the conflicts, as --json does
+    #[arg(long)]
+    stat: bool,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Diff {
+    pub fn run(self) -> Outcome {
+        let (id, since) = (self.lane.id()?, self.since);
+        if self.stat || self.format.json {
+            let changes = client::get(&format!("/api/lanes/{id}/changes?since={since}"))?;
+            self.format.print(&changes, || describe(&changes));
+            return Ok(());
+        }
+        let PatchReply { patch } = client::get(&format!("/api/lanes/{id}/diff?since={since}"))?;
+        if !patch.is_empty() {
+            // A program that reads it needs the bytes as they are.
+            line(if std::io::stdout().is_terminal() { printable(&patch.replace("\r\n", "\n")) } else { patch });
+        }
+        Ok(())
+    }
+}
+
+fn describe(changes: &Changes) -> String {
+    let row = |file: &ChangedFile| {
+        let path = file.old_path.as_ref().map_or(file.path.clone(), |old| format!("{old} → {}", file.path));
+        vec![
+            text!("file-status", status = file.status.as_str()),
+            printable(&path),
+            format!("+{}", file.added),
+            format!("−{}", file.removed),
+        ]
+    };
+    let conflict = |Conflict { lane_id, paths }: &Conflict| match lane_id {
+        Some(id) => text!("cli-conflict-lane", id = id.to_string(), paths = printable(&paths.join(", "))),
+        None => text!("cli-conflict-base", paths = printable(&paths.join(", "))),
+    };
+    let files = if changes.files.is_empty() {
+        text!("changes-none", since = "base")
+    } else {
+        table(changes.files.iter().map(row))
+    };
+    let skipped =
+        (!changes.skipped.is_empty()).then(|| text!("changes-skipped", paths = printable(&changes.skipped.join(", "))));
+    [files].into_iter().chain(skipped).chain(changes.conflicts.iter().map(conflict)).collect::<Vec<_>>().join("\n")
+}
