@@ -37,7 +37,7 @@ fn a_page_hears_of_changes_on_the_disk_without_asking() {
     let mut page = app.socket("/api/events").unwrap();
     page.event(|event| event["lanes"].is_array());
     repo.git("switch -c other");
-    assert_eq!(page.event(|_| true)["lane"]["branch"], "other");
+    assert_eq!(page.event(|event| event["lane"]["branch"] == "other")["lane"]["status"], "stopped");
     std::fs::rename(&repo.path, app.home.join("away")).unwrap();
-    assert_eq!(page.event(|_| true)["lane"]["status"], "missing");
+    assert_eq!(page.event(|event| event["lane"]["status"] == "missing")["lane"]["title"], "shop");
 }

@@ -60,7 +60,8 @@ fn a_worktree_follows_the_source_repositorys_file_as_it_is_edited() {
     let mut events = app.socket("/api/events").unwrap();
     assert_eq!(stages(&events.event(|_| true)["lanes"][0]), ["committed"]);
     repo.write(FILE, pipeline("default", &["edited"]));
-    assert_eq!(stages(&events.event(|_| true)["lane"]), ["edited"]);
+    let next = events.event(|event| event["lane"].is_object() && stages(&event["lane"]) != ["committed"]);
+    assert_eq!(stages(&next["lane"]), ["edited"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub mod steering;
 pub mod trash;
 mod usage;
 
+use agenthub_app::model::Since;
 use axum::routing::get;
 use axum::{Json, Router};
 use utoipa::OpenApi;
@@ -26,7 +27,7 @@ pub use super::failure::ErrorReply;
 use super::sockets::{console, events, screens};
 
 #[derive(OpenApi)]
-#[openapi(info(title = "AgentHub"), components(schemas(ErrorReply)), security(("token" = [])))]
+#[openapi(info(title = "AgentHub"), components(schemas(ErrorReply, Since)), security(("token" = [])))]
 struct Description;
 
 pub fn routes() -> Router<Server> {
