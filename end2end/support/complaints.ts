@@ -6,6 +6,7 @@ export const SERVER_DOWN =
   /net::ERR_(CONNECTION_|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)|WebSocket connection to .* failed/;
 /** Chromium logs a page's own status when it is an error, however right that status is. */
 export const SIGNED_OUT = /responded with a status of 401|WebSocket connection to .* failed/;
+export const REFUSED = /responded with a status of 40[09]/;
 
 export class Complaints {
   readonly unexpected: string[] = [];

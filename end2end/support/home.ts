@@ -11,7 +11,7 @@ export type Clis = "stub" | "real" | "none";
 
 const FAKE_KEY = "sk-ant-not-a-key-0123456789-0123456789";
 /** The whole PATH is links to these, so that a claude or codex of the developer's own can never be started. */
-const PROGRAMS = "cat env git grep ls mkdir mv ps rm sed seq sh sleep stty tmux touch tr uname".split(" ");
+const PROGRAMS = "cat env git grep ls mkdir mkfifo mv ps rm sed seq sh sleep stty tmux touch tr uname".split(" ");
 
 function locate(program: string): string {
   const candidates = (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, program));
@@ -84,6 +84,11 @@ export class Home {
     this.#trusted.push(path);
     this.#configureClis();
     return path;
+  }
+
+  /** Lets Claude run commands without asking, as Codex does in its sandbox. */
+  allowCommands(): void {
+    this.write(".claude/settings.json", JSON.stringify({ permissions: { allow: ["Bash"] } }));
   }
 
   /** The arguments of a lane's stub, at its latest start. */

@@ -43,7 +43,7 @@ export class Ui {
   }
 
   /** Loads a path, or a lane's tab, and waits for the page to hydrate. */
-  async open(where: string | Lane, tab?: "conversation" | "runs" | "shell"): Promise<void> {
+  async open(where: string | Lane, tab?: "conversation" | "changes" | "checkpoints" | "runs" | "shell"): Promise<void> {
     await this.page.goto(typeof where === "string" ? where : `/lanes/${where.id}${tab ? `/${tab}` : ""}`);
     await this.ready();
   }

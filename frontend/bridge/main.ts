@@ -5,8 +5,11 @@ import wasmUrl from "agenthub-wasm/app_bg.wasm";
 import { chime, showCount } from "./alerts.ts";
 import { copyText } from "./clipboard.ts";
 import { Console } from "./console.ts";
+import "./diff.ts";
+import { adopt, draw } from "./drawn.ts";
 import { uploadImages } from "./images.ts";
 import { storedKey } from "./key.ts";
+import { go, openLink } from "./links.ts";
 import { setPush } from "./push.ts";
 import { Socket } from "./socket.ts";
 
@@ -34,9 +37,12 @@ Object.assign(globalThis, {
   agenthub: {
     Console,
     Socket,
+    adopt,
     chime,
     copyText,
+    draw,
     formatTime,
+    openLink,
     reveal,
     setCookie,
     setPush,
@@ -47,12 +53,8 @@ Object.assign(globalThis, {
   },
 });
 
-// A clicked notification names its lane. The router takes clicks on links, so the page isn't loaded again.
-navigator.serviceWorker?.addEventListener("message", ({ data }) => {
-  const link = document.body.appendChild(Object.assign(document.createElement("a"), { href: data }));
-  link.click();
-  link.remove();
-});
+// A clicked notification names its lane.
+navigator.serviceWorker?.addEventListener("message", ({ data }) => go(data));
 
 await init({ module_or_path: wasmUrl });
 hydrate(document.getElementById("boot")?.textContent ?? "");

@@ -16,3 +16,96 @@ changes-none =
 changes-skipped = Too large to show or to keep in a checkpoint, or a repository of its own: { $paths }
 trust-text = Its commands run as you, outside any sandbox. Trust it only if you would type them yourself.
 submodules-missing = Its submodules couldn't be checked out: { $detail }
+changes-since =
+    { $since ->
+        [turn] Last turn
+        [reviewed] Since review
+       *[base] All changes
+    }
+changes-count =
+    { $count ->
+        [one] 1 file
+       *[other] { $count } files
+    }
+changes-files = Changed files
+changes-unified = Unified
+changes-split = Split
+changes-viewed = Viewed
+changes-mark-reviewed = Mark as reviewed
+changes-marked = Marked. “Since review” now shows only what changes from here.
+changes-at-checkpoint = These are the lane's changes as they were at the checkpoint of { $time }.
+changes-earlier = Earlier files
+changes-later = More files ({ $count })
+diff-too-large = This file is too large to show.
+diff-binary = A binary file.
+diff-submodule = A submodule: { $old } → { $new }
+diff-before = Before
+diff-after = After
+diff-no-lines =
+    { $status ->
+        [renamed] Renamed, with the same content.
+        [modified] Only its permissions have changed.
+       *[other] An empty file.
+    }
+comment-title = Comment on { $path }
+comment-label = Comment
+comment-line = Line
+comment-whole-file = The whole file
+comment-add = Add comment
+comments-count =
+    { $count ->
+        [one] 1 comment
+       *[other] { $count } comments
+    }
+comments-send = Send to the agent
+comments-sent = The comments go to the agent as one message.
+conflict-base = Conflicts with { $base } in { $paths }
+conflict-lane = Conflicts with “{ $title }” in { $paths }
+conflict-view = View its changes
+conflict-order = Landing in this order avoids the most conflicts: { $order }
+update-behind = { $base } has moved on, and merges cleanly.
+update-from-base = Update from base
+update-done = The lane is up to date with its base.
+update-resolve = Ask the agent to resolve
+update-asked = The base is merged in, and the agent is asked to resolve any conflicts.
+update-under-way = A merge is under way in this lane.
+update-abandon = Abandon the merge
+update-abandoned = The merge is abandoned. What was resolved so far is in a checkpoint.
+checkpoints-none = No checkpoints yet. One is taken at the start and at the end of each turn.
+checkpoints-hint = Restoring changes only the files, and takes a checkpoint first, so it can be undone.
+checkpoint-kind =
+    { $kind ->
+        [turn_start] Turn began
+        [before_restore] Before a restore
+        [before_merge] Before a merge
+       *[turn_end] Turn ended
+    }
+checkpoint-same = Same as the one before
+checkpoint-skipped = Left out as too large: { $count }
+checkpoint-view = View
+checkpoint-restore = Restore
+checkpoint-restored = Restored. To undo it, restore the newest checkpoint.
+land-title =
+    { $kind ->
+        [repo] Commit “{ $title }”
+       *[worktree] Land “{ $title }” on { $base }
+    }
+land-message = Commit message
+land-how = How
+land-strategy =
+    { $strategy ->
+        [merge] Merge
+       *[squash] Squash
+    }
+land-how-hint = Squash makes one commit. Merge keeps the lane's own commits.
+land-push = Push and open a pull request
+land-confirm-hooks = I have read the changed hooks. Run them.
+land-done = Landed on { $base }
+land-committed = Committed
+land-pushed = The pull request is open
+land-after = Remove the lane, or go on working in it.
+land-remove = Remove the lane
+land-continue = Continue
+trust-for-setup = This repository has a setup command, which runs only once you trust its .agenthub.toml.
+trust-accept = Trust this file
+setup-first = Run the setup command first

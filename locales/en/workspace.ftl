@@ -287,3 +287,24 @@ trash-empty = Empty trash
 trash-confirm-title = Delete for good?
 trash-confirm-text = Uncommitted and ignored files can't be brought back after this. Branches stay.
 trash-confirm = Delete for good
+tab-changes = Changes
+tab-checkpoints = Checkpoints
+lane-port = Port { $port }
+land =
+    { $kind ->
+        [repo] Commit
+       *[worktree] Land
+    }
+land-state =
+    { $state ->
+        [queued] Waiting to land
+       *[landing] Landing
+    }
+conflict-brief =
+    { $more ->
+        [0] Conflicts with { $with }
+       *[other] Conflicts with { $with } and { $more } more
+    }
+add-from = Or go on with an existing branch
+add-from-example = None: make a new branch
+add-from-instead = Not used: the lane gets the existing branch.

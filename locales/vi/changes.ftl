@@ -16,3 +16,88 @@ changes-none =
 changes-skipped = Quá lớn để hiển thị và lưu vào điểm lưu, hoặc là kho git riêng: { $paths }
 trust-text = Các lệnh trong tệp chạy với quyền của bạn, ngoài mọi sandbox. Chỉ tin cậy nếu bạn sẵn lòng tự gõ chúng.
 submodules-missing = Không checkout được các submodule: { $detail }
+changes-since =
+    { $since ->
+        [turn] Lượt cuối
+        [reviewed] Từ lần xem trước
+       *[base] Tất cả
+    }
+changes-count = { $count } tệp
+changes-files = Các tệp đã thay đổi
+changes-unified = Một cột
+changes-split = Hai cột
+changes-viewed = Đã xem
+changes-mark-reviewed = Đánh dấu đã xem hết
+changes-marked = Đã đánh dấu. “Từ lần xem trước” sẽ chỉ hiện những thay đổi sau lúc này.
+changes-at-checkpoint = Đây là các thay đổi của lane tại điểm lưu lúc { $time }.
+changes-earlier = Các tệp trước
+changes-later = Các tệp tiếp theo ({ $count })
+diff-too-large = Tệp này quá lớn để hiển thị.
+diff-binary = Tệp nhị phân.
+diff-submodule = Submodule: { $old } → { $new }
+diff-before = Trước
+diff-after = Sau
+diff-no-lines =
+    { $status ->
+        [renamed] Đã đổi tên, nội dung giữ nguyên.
+        [modified] Chỉ quyền của tệp thay đổi.
+       *[other] Tệp rỗng.
+    }
+comment-title = Nhận xét về { $path }
+comment-label = Nhận xét
+comment-line = Dòng
+comment-whole-file = Toàn bộ tệp
+comment-add = Thêm nhận xét
+comments-count = { $count } nhận xét
+comments-send = Gửi cho agent
+comments-sent = Các nhận xét được gửi cho agent trong một tin nhắn.
+conflict-base = Xung đột với { $base } ở { $paths }
+conflict-lane = Xung đột với “{ $title }” ở { $paths }
+conflict-view = Xem thay đổi của lane đó
+conflict-order = Gộp theo thứ tự này sẽ ít xung đột nhất: { $order }
+update-behind = { $base } có commit mới và merge được mà không xung đột.
+update-from-base = Cập nhật từ nhánh gốc
+update-done = Lane đã được cập nhật theo nhánh gốc.
+update-resolve = Nhờ agent xử lý xung đột
+update-asked = Đã merge nhánh gốc vào lane và nhờ agent xử lý xung đột nếu có.
+update-under-way = Lane này đang merge dở.
+update-abandon = Hủy merge
+update-abandoned = Đã hủy merge. Phần đã xử lý được giữ trong một điểm lưu.
+checkpoints-none = Chưa có điểm lưu. Mỗi lượt sẽ có một điểm lưu lúc bắt đầu và một lúc kết thúc.
+checkpoints-hint = Khôi phục chỉ thay đổi các tệp và luôn tạo điểm lưu trước, nên có thể hoàn tác.
+checkpoint-kind =
+    { $kind ->
+        [turn_start] Bắt đầu lượt
+        [before_restore] Trước khi khôi phục
+        [before_merge] Trước khi merge
+       *[turn_end] Kết thúc lượt
+    }
+checkpoint-same = Giống điểm lưu trước
+checkpoint-skipped = Bỏ qua vì quá lớn: { $count }
+checkpoint-view = Xem
+checkpoint-restore = Khôi phục
+checkpoint-restored = Đã khôi phục. Để hoàn tác, hãy khôi phục điểm lưu mới nhất.
+land-title =
+    { $kind ->
+        [repo] Commit “{ $title }”
+       *[worktree] Gộp “{ $title }” vào { $base }
+    }
+land-message = Nội dung commit
+land-how = Cách gộp
+land-strategy =
+    { $strategy ->
+        [merge] Merge
+       *[squash] Squash
+    }
+land-how-hint = Squash tạo một commit duy nhất. Merge giữ lại các commit của lane.
+land-push = Push và mở pull request
+land-confirm-hooks = Tôi đã đọc các hook bị sửa. Hãy chạy chúng.
+land-done = Đã gộp vào { $base }
+land-committed = Đã commit
+land-pushed = Đã mở pull request
+land-after = Bạn có thể gỡ lane hoặc tiếp tục làm việc trong đó.
+land-remove = Gỡ lane
+land-continue = Làm tiếp
+trust-for-setup = Repo này có lệnh thiết lập, chỉ chạy sau khi bạn tin cậy tệp .agenthub.toml của nó.
+trust-accept = Tin cậy tệp này
+setup-first = Chạy lệnh thiết lập trước

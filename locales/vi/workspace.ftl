@@ -270,3 +270,24 @@ trash-empty = Dọn thùng rác
 trash-confirm-title = Xóa vĩnh viễn?
 trash-confirm-text = Sau khi xóa sẽ không lấy lại được các file chưa commit và file bị ignore. Các nhánh vẫn còn.
 trash-confirm = Xóa vĩnh viễn
+tab-changes = Thay đổi
+tab-checkpoints = Điểm lưu
+lane-port = Cổng { $port }
+land =
+    { $kind ->
+        [repo] Commit
+       *[worktree] Gộp
+    }
+land-state =
+    { $state ->
+        [queued] Đang chờ gộp
+       *[landing] Đang gộp
+    }
+conflict-brief =
+    { $more ->
+        [0] Xung đột với { $with }
+       *[other] Xung đột với { $with } và { $more } lane khác
+    }
+add-from = Hoặc làm tiếp trên một nhánh có sẵn
+add-from-example = Không: tạo nhánh mới
+add-from-instead = Không dùng: lane sẽ dùng nhánh có sẵn.

@@ -208,7 +208,7 @@ pub(super) fn has_queued(hub: &Hub, id: LaneId) -> bool {
         .is_some_and(|entry| entry.lane.queue.first().is_some_and(|first| first.state == MessageState::Queued))
 }
 
-pub(super) fn lane(hub: &Hub, id: LaneId) -> Option<Lane> {
+pub fn lane(hub: &Hub, id: LaneId) -> Option<Lane> {
     guard(&hub.board.entries).get(&id).map(|entry| entry.lane.clone())
 }
 

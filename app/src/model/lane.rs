@@ -97,6 +97,11 @@ impl Lane {
         !(is_busy || (self.status == LaneStatus::Idle && (has_mail || self.subagents > 0)))
     }
 
+    /// Whether the views of its work would be drawn the same.
+    pub fn has_same_work(&self, other: &Self) -> bool {
+        (&self.changes, self.status, &self.stages) == (&other.changes, other.status, &other.stages)
+    }
+
     pub fn wants_attention(&self) -> bool {
         self.request.is_some() || self.unread
     }

@@ -3,6 +3,7 @@
 mod alert;
 mod amounts;
 mod changes;
+mod drawn;
 mod error;
 mod event;
 mod ids;
@@ -23,6 +24,7 @@ mod usage;
 
 pub use alert::*;
 pub use changes::*;
+pub use drawn::*;
 pub use error::*;
 pub use event::*;
 pub use ids::*;

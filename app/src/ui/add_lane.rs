@@ -17,8 +17,17 @@ use crate::model::*;
 const PATH_CODES: &[&str] = &["EBADCWD", "EBADREPO"];
 const TOOL_CODES: &[&str] = &["EBADTOOL", "ETOOLMISMATCH"];
 const OTHER_FIELD_CODES: &[&str] = &["EBADTITLE", "EBADBASE", "EBADBRANCH", "EBADPIPELINE", "EBADPROMPT"];
-const DRAFTS: [&str; 8] =
-    ["add.kind", "add.tool", "add.pipeline", "add.path", "add.title", "add.base", "add.branch", "add.prompt"];
+const DRAFTS: [&str; 9] = [
+    "add.kind",
+    "add.tool",
+    "add.pipeline",
+    "add.path",
+    "add.title",
+    "add.base",
+    "add.branch",
+    "add.from",
+    "add.prompt",
+];
 
 #[derive(Clone, Copy)]
 struct Form {
@@ -29,15 +38,16 @@ struct Form {
     title: RwSignal<String>,
     base: RwSignal<String>,
     branch: RwSignal<String>,
+    from: RwSignal<String>,
     prompt: RwSignal<String>,
 }
 
 impl Form {
     fn new() -> Self {
         let mut defaults = [LaneKind::default().as_str(), Tool::default().as_str(), DEFAULT_PIPELINE].into_iter();
-        let [kind, tool, pipeline, path, title, base, branch, prompt] =
+        let [kind, tool, pipeline, path, title, base, branch, from, prompt] =
             DRAFTS.map(|name| draft(name.into(), defaults.next().unwrap_or_default().into()));
-        Self { kind, tool, pipeline, path, title, base, branch, prompt }
+        Self { kind, tool, pipeline, path, title, base, branch, from, prompt }
     }
 
     fn is_worktree(self) -> bool {
@@ -53,8 +63,9 @@ impl Form {
     }
 
     fn add(self) -> impl Future<Output = Answer<Ensured>> {
-        let [path, title, pipeline, tool, base, branch] =
-            [self.path, self.title, self.pipeline, self.tool, self.base, self.branch].map(|field| Some(field.get()));
+        let [path, title, pipeline, tool, base, branch, from_branch] =
+            [self.path, self.title, self.pipeline, self.tool, self.base, self.branch, self.from]
+                .map(|field| Some(field.get()));
         let is_worktree = self.is_worktree();
         async move {
             if !is_worktree {
@@ -64,8 +75,8 @@ impl Form {
                 source_repo: path,
                 title,
                 base,
-                branch,
-                from_branch: None,
+                branch: branch.filter(|_| given(&from_branch).is_none()),
+                from_branch,
                 pipeline,
                 tool,
             })
@@ -95,6 +106,11 @@ pub fn AddLaneModal(close: Callback<()>) -> impl IntoView {
                 let id = lane.id;
                 workspace.introduce(lane);
                 if let Some(text) = &prompt
+                    && calls::needs_trust(id).await == Ok(true)
+                {
+                    // The lane's own form asks for that first.
+                    draft::save(&draft::prompt_name(id), text);
+                } else if let Some(text) = &prompt
                     && let Err(problem) = calls::start(id, StartRun { prompt: prompt.clone(), ..settings.into() }).await
                 {
                     // The lane is there, and the prompt waits in its own form.
@@ -167,25 +183,34 @@ fn BranchFields(form: Form, task: Task) -> impl IntoView {
         })
     });
     let preview = Memo::new(move |_| preview.get().and_then(Result::ok));
-    let bases = Signal::derive(move || {
-        let branches = preview.get().map(|preview| preview.branches).unwrap_or_default();
-        Choice::matching(branches.iter().map(|branch| Choice::plain(branch)).collect(), &form.base.read())
-    });
+    let branches = move |typed: RwSignal<String>| {
+        Signal::derive(move || {
+            let branches = preview.get().map(|preview| preview.branches).unwrap_or_default();
+            Choice::matching(branches.iter().map(|branch| Choice::plain(branch)).collect(), &typed.read())
+        })
+    };
+    let is_new = Memo::new(move |_| form.from.read().trim().is_empty());
+    let refusal = task.at(&["EBADBRANCH"]);
+    let refusal_if = move |new: bool| Signal::derive(move || refusal.get().filter(|_| is_new.get_untracked() == new));
     let base = Signal::derive(move || preview.get().and_then(|preview| preview.base).unwrap_or_default());
     let branch = Signal::derive(move || preview.get().map(|preview| preview.branch).unwrap_or_default());
     let branch_hint = Signal::derive(move || match (form.branch.read().trim(), branch.get()) {
+        _ if !is_new.get() => tr!("add-from-instead"),
         ("", branch) if !branch.is_empty() => tr!("add-branch-preview", { "branch" => branch }),
         _ => tr!("add-branch-hint"),
     });
     view! {
         <div class="columns">
             <Field id="add-base" label=move_tr!("add-base") hint=move_tr!("add-base-hint") problem=task.at(&["EBADBASE"])>
-                <Combo value=form.base choices=bases placeholder=base />
+                <Combo value=form.base choices=branches(form.base) placeholder=base />
             </Field>
-            <Field id="add-branch" label=move_tr!("add-branch") hint=branch_hint problem=task.at(&["EBADBRANCH"])>
+            <Field id="add-branch" label=move_tr!("add-branch") hint=branch_hint problem=refusal_if(true)>
                 <TextInput value=form.branch placeholder=branch />
             </Field>
         </div>
+        <Field id="add-from" label=move_tr!("add-from") problem=refusal_if(false)>
+            <Combo value=form.from choices=branches(form.from) placeholder=move_tr!("add-from-example") />
+        </Field>
     }
     .into_any()
 }

@@ -5,6 +5,9 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 use leptos_router::location::Location;
 
+/// What a comment's dialog keeps in the query. These go when it closes.
+pub const DIALOG_FIELDS: [&str; 5] = ["comment", "line", "removed", "old", "new"];
+
 /// For a path or a value in a URL.
 pub fn encoded(text: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte);
@@ -57,7 +60,9 @@ pub fn query_field(name: &'static str) -> RwSignal<String> {
 pub fn at_query(name: &'static str, dialog: impl Fn(Callback<()>) -> AnyView + Send + 'static) -> AnyView {
     let (here, navigate) = (use_location(), use_navigate());
     let is_open = Memo::new(move |_| here.query.read().get_str(name).is_some());
-    let close = Callback::new(move |()| navigate(&untrack(|| changed(&here, &[name], "")), Default::default()));
+    let close = Callback::new(move |()| {
+        navigate(&untrack(|| changed(&here, &[&[name], &DIALOG_FIELDS[..]].concat(), "")), Default::default())
+    });
     (move || is_open.get().then(|| dialog(close))).into_any()
 }
 

@@ -14,6 +14,10 @@ extern "C" {
     pub fn new(path: &str, on_message: JsValue, on_state: JsValue) -> Socket;
 
     pub fn chime(kind: &str, lane: &str);
+    pub fn adopt(element: &web_sys::HtmlElement, tell: JsValue) -> js_sys::Function;
+    pub fn draw(element: &web_sys::HtmlElement, html: &str);
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(event: &web_sys::MouseEvent, url: &str);
     #[wasm_bindgen(js_name = setPush)]
     pub fn set_push(wanted: Option<bool>, tell: JsValue);
     #[wasm_bindgen(js_name = showCount)]

@@ -84,6 +84,9 @@ calls! {
     session_choices(locale: Locale, scope: Scope, cwd: String, chosen: String) -> Vec<(String, String)> = |hub| drawn::sessions::choices(hub, locale, scope, cwd, chosen).await;
     conversation(locale: Locale, id: String, passage: Passage) -> ([String; 2], Stretch) = |hub| drawn::conversation::page(hub, locale, id, passage).await;
 
+    draw(locale: Locale, of: Drawn, lane: Option<LaneId>, address: String) -> String = |hub| drawn::of_work(hub, locale, of, lane, &address).await;
+    needs_trust(id: LaneId) -> bool = |hub| hub::trust::show(hub, id).await.map(|trust| trust.offers_setup);
+
     trash() -> Vec<TrashEntry> = |hub| lanes::trash::list(hub).await;
     restore(id: LaneId) -> Lane = |hub| lanes::trash::restore(hub, id).await;
     delete_for_good(id: LaneId) -> () = |hub| lanes::trash::delete(hub, id).await;

@@ -8,6 +8,7 @@ mod bridge;
 mod calls;
 mod conversation;
 mod draft;
+mod drawing;
 #[cfg(feature = "ssr")]
 mod drawn;
 mod filters;
@@ -26,4 +27,6 @@ mod words;
 mod workspace;
 
 pub use self::app::{App, AppProps};
+#[cfg(feature = "ssr")]
+pub use self::drawn::diff::{Part, part as diff_part};
 pub use self::pages::sign_in::{SignIn, SignInState};

@@ -88,7 +88,16 @@ where
     T: PartialEq + Send + Sync + 'static,
     F: Future<Output = Answer<T>> + 'static,
 {
-    let (again, pending) = refresher();
+    live_on(workspace().usage_version, ask)
+}
+
+/// The same, for another kind of news.
+pub fn live_on<T, F>(version: RwSignal<u32>, ask: impl Fn() -> F + 'static) -> ReadSignal<Option<Answer<T>>>
+where
+    T: PartialEq + Send + Sync + 'static,
+    F: Future<Output = Answer<T>> + 'static,
+{
+    let (again, pending) = refresher(version);
     let (answer, set_answer) = signal(None);
     let asked = StoredValue::new(0_u32);
     Effect::new(move || {
@@ -110,11 +119,11 @@ where
     answer
 }
 
-fn refresher() -> (Trigger, RwSignal<bool>) {
+fn refresher(version: RwSignal<u32>) -> (Trigger, RwSignal<bool>) {
     let (workspace, again, pending) = (workspace(), Trigger::new(), RwSignal::new(true));
-    let seen = StoredValue::new(workspace.usage_version.get_untracked());
+    let seen = StoredValue::new(version.get_untracked());
     Effect::new(move || {
-        let version = workspace.usage_version.get();
+        let version = version.get();
         if version != seen.get_value()
             && !pending.get()
             && workspace.is_visible.get()

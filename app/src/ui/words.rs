@@ -5,7 +5,7 @@ use leptos_fluent::{I18n, leptos_fluent, tr};
 
 use super::bridge;
 use super::workspace::workspace;
-use crate::model::{LANGUAGE_COOKIE, Language, Locale, MESSAGES, RunStatus, Settings, Time};
+use crate::model::{LANGUAGE_COOKIE, Lane, Language, Locale, MESSAGES, RunStatus, Settings, Time};
 
 /// The server chose `language` from the request, so the browser hydrates in the one that the HTML is in.
 #[component]
@@ -78,6 +78,16 @@ pub fn settings_summary(settings: &Settings) -> String {
         settings.sandbox.map(|sandbox| sandbox.to_string()),
         settings.approval.map(|approval| approval.to_string()),
     ])
+}
+
+/// What the lane collides with, if anything.
+pub fn conflicts(lane: &Lane) -> Option<String> {
+    let conflicts = &lane.changes.as_ref()?.conflicts;
+    let with = match conflicts.first()?.lane_id {
+        Some(other) => format!("“{}”", workspace().lanes.read_untracked().get(&other)?.title),
+        None => lane.base_branch.clone()?,
+    };
+    Some(tr!("conflict-brief", { "with" => with, "more" => conflicts.len() - 1 }))
 }
 
 /// The parts that there are, with dots between.

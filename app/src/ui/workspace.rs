@@ -31,6 +31,8 @@ pub struct Workspace {
     pub trash_version: RwSignal<u32>,
     /// The same, for sessions and usage.
     pub usage_version: RwSignal<u32>,
+    /// The same, for the work of the lane that is shown, or of any lane if none is.
+    pub work_version: RwSignal<u32>,
     pub costs: RwSignal<Costs>,
     /// How many lanes have a request or an unread turn.
     pub waiting: Memo<usize>,
@@ -58,6 +60,7 @@ impl Workspace {
             link: RwSignal::new(Link::Loading),
             trash_version: RwSignal::new(0),
             usage_version: RwSignal::new(0),
+            work_version: RwSignal::new(0),
             costs: RwSignal::default(),
             user_home: StoredValue::new(boot.user_home),
             editor: StoredValue::new(boot.editor),
@@ -83,6 +86,7 @@ impl Workspace {
             if state == "open" {
                 if self.link.get_untracked() == Link::Lost {
                     self.trash_version.update(|version| *version += 1);
+                    self.work_version.update(|version| *version += 1);
                 }
                 self.usage_version.update(|version| *version += 1);
                 return self.link.set(Link::Live);
@@ -109,12 +113,23 @@ impl Workspace {
     fn apply(self, event: Event) {
         match event {
             Event::Lanes(lanes) => self.lanes.set(by_id(lanes)),
-            Event::Lane(lane) => self.lanes.update(|lanes| drop(lanes.insert(lane.id, *lane))),
+            Event::Lane(lane) => {
+                if self.lanes.read_untracked().get(&lane.id).is_none_or(|before| !before.has_same_work(&lane)) {
+                    self.note_work(lane.id);
+                }
+                self.lanes.update(|lanes| drop(lanes.insert(lane.id, *lane)));
+            }
             Event::Removed(id) => self.lanes.update(|lanes| drop(lanes.remove(&id))),
             Event::Alert(alert) => alerts::sound(alert),
             Event::UsageChanged => self.usage_version.update(|version| *version += 1),
-            Event::WorkChanged(_) => {}
+            Event::WorkChanged(id) => self.note_work(id),
             Event::TrashChanged => self.trash_version.update(|version| *version += 1),
+        }
+    }
+
+    fn note_work(self, id: LaneId) {
+        if self.shown.get_untracked().is_none_or(|shown| shown == id) {
+            self.work_version.update(|version| *version += 1);
         }
     }
 

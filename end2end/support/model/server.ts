@@ -25,6 +25,7 @@ export class MockModel {
     this.#route(request, response).catch((error) => response.destroy(error));
   });
   #finishes = 0;
+  readonly #cues: [RegExp, string][] = [];
 
   static async start(): Promise<MockModel> {
     const model = new MockModel();
@@ -39,6 +40,11 @@ export class MockModel {
   /** Each prompt, without the space that AgentHub may put at either end to guard it. */
   get prompts(): string[] {
     return this.turns.map(({ prompt }) => prompt.replace(/^ | $/g, ""));
+  }
+
+  /** Takes the prompts that AgentHub words for one of the scripts. The latest cue that matches wins. */
+  when(prompt: RegExp, script: string): void {
+    this.#cues.unshift([prompt, script]);
   }
 
   /** Ends the SLOW answers that are under way. */
@@ -62,7 +68,8 @@ export class MockModel {
     const body = (await json(request)) as Body;
     const turn = api.read(body);
     if (turn.prompt && !turn.isErrand) this.turns.push(turn);
-    const script = turn.isErrand ? ERRAND : scriptFor(turn.prompt);
+    const cue = this.#cues.find(([prompt]) => prompt.test(turn.prompt))?.[1];
+    const script = turn.isErrand ? ERRAND : scriptFor(cue ?? turn.prompt);
     if (script.kind === "fail") {
       return sendJson(response, 400, { type: "error", error: { type: "invalid_request_error", message: FAILURE } });
     }

@@ -46,6 +46,7 @@ pub fn routes() -> Router<Server> {
         .route(assets::ROUTE, get(assets::serve))
         .route(sign_in::PATH, get(sign_in::page))
         .route("/fn/{name}", post(pages::call))
+        .route("/parts/{id}", get(pages::diff_part))
         .method_not_allowed_fallback(async || Failure(Error::BadMethod))
         .fallback(pages::render)
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use agenthub_app::hub::access::Caller;
 use agenthub_app::hub::{Hub, board};
-use agenthub_app::model::{Boot, Error};
-use agenthub_app::ui::App;
+use agenthub_app::model::{Boot, Error, LaneId};
+use agenthub_app::ui::{self, App, Part};
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
@@ -16,6 +16,7 @@ use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
 
+use super::extract::{Id, Params};
 use super::failure::Failure;
 use super::{assets, extract};
 
@@ -37,6 +38,15 @@ pub async fn call(State(hub): State<Hub>, Extension(caller): Extension<Caller>, 
         provide_context(caller.clone());
     };
     leptos_axum::handle_server_fns_with_context(context, request).await.into_response()
+}
+
+/// Some lines of a diff, as HTML for a page to put in place.
+pub async fn diff_part(
+    State(hub): State<Hub>,
+    Id(lane): Id<LaneId>,
+    Params(part): Params<Part>,
+) -> Result<String, Failure> {
+    Ok(ui::diff_part(&hub, lane, part).await?)
 }
 
 /// Nothing is loaded from another host, and no inline script runs but Leptos's own data. xterm.js needs inline styles.

@@ -4,6 +4,7 @@ pub mod checkpoints;
 mod forecast;
 pub mod notes;
 pub mod patch;
+pub mod steps;
 mod survey;
 mod watch;
 pub(super) mod work;

@@ -43,27 +43,34 @@ pub async fn comments(hub: &Hub, lane: LaneId) -> Result<Vec<Comment>> {
     Ok(comment::of_lane(lane).all(&hub.db).await?.into_iter().map(Comment::from).collect())
 }
 
+/// The start of a line, in one version of a file or else in the file as it is now.
+pub async fn quote(hub: &Hub, lane: LaneId, path: &str, blob: Option<&str>, line: u32) -> Result<String> {
+    let work = Work::of(hub, lane).await?;
+    let blob = match blob {
+        Some(blob) => object_id(blob)?.to_owned(),
+        None => format!("{}:{path}", look(hub, &work).await?.snapshot.tree),
+    };
+    let content = work.git.blob(&blob).await.unwrap_or_default();
+    let found =
+        line.checked_sub(1).and_then(|index| content.split_inclusive(|byte| *byte == b'\n').nth(index as usize));
+    let found = found.ok_or_else(|| Error::NoSuchLine { path: path.into(), line })?;
+    Ok(shortened(String::from_utf8_lossy(found).trim(), MAX_QUOTE_CHARS))
+}
+
 /// The line is quoted, so that the comment still makes sense when the file has moved on.
 pub async fn add_comment(hub: &Hub, lane: LaneId, new: NewComment, reviewer: Option<Tool>) -> Result<Comment> {
-    let (work, text) = (Work::of(hub, lane).await?, new.text.trim());
+    Work::of(hub, lane).await?;
+    let text = new.text.trim();
     if text.is_empty() || text.len() > MAX_COMMENT_BYTES || new.path.len() > 4096 {
         return Err(Error::BadComment { limit: MAX_COMMENT_BYTES });
     }
     if comment::of_lane(lane).count(&hub.db).await? >= MAX_COMMENTS {
         return Err(Error::TooManyComments { limit: MAX_COMMENTS });
     }
-    let mut quote = String::new();
-    if let Some(line) = new.line {
-        let blob = match &new.blob {
-            Some(blob) => object_id(blob)?.to_owned(),
-            None => format!("{}:{}", look(hub, &work).await?.snapshot.tree, new.path),
-        };
-        let content = work.git.blob(&blob).await.unwrap_or_default();
-        let found =
-            line.checked_sub(1).and_then(|index| content.split_inclusive(|byte| *byte == b'\n').nth(index as usize));
-        let found = found.ok_or_else(|| Error::NoSuchLine { path: new.path.clone(), line })?;
-        quote = shortened(String::from_utf8_lossy(found).trim(), MAX_QUOTE_CHARS);
-    }
+    let quote = match new.line {
+        Some(line) => quote(hub, lane, &new.path, new.blob.as_deref(), line).await?,
+        None => String::new(),
+    };
     let row = comment::ActiveModel {
         lane_id: Set(lane),
         path: Set(new.path),

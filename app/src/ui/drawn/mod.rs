@@ -1,20 +1,29 @@
-//! Views that only show things, and that the server draws as HTML. This keeps their code, and Markdown and time zones
-//! with it, out of the WASM.
+//! Views that the server draws as HTML. This keeps their code, and Markdown and time zones with it, out of the WASM.
+//! Their buttons name REST routes, as `frontend/bridge/actions.ts` describes.
 
 pub mod analytics;
+mod changes;
+mod checkpoints;
+mod comments;
+mod controls;
 pub mod conversation;
 pub mod costs;
+pub mod diff;
+mod forecast;
+mod highlight;
+mod land;
 mod markdown;
 pub mod sessions;
+mod trust;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use leptos::prelude::*;
 
-use crate::hub::Hub;
 use crate::hub::usage::{self, View};
+use crate::hub::{Hub, board};
 use crate::message_args;
-use crate::model::{Language, Locale, MessageArgs, Result, Scope, Time};
+use crate::model::{Drawn, Error, LaneId, Language, Locale, MessageArgs, Result, Scope, Time};
 
 /// Writes words, numbers and times for one reader.
 pub struct Pen {
@@ -23,6 +32,10 @@ pub struct Pen {
 }
 
 impl Pen {
+    fn new(Locale { language, tz }: Locale) -> Self {
+        Self { language, zone: usage::zone(Some(&tz)).unwrap_or_else(|_| TimeZone::system()) }
+    }
+
     fn message(&self, key: &str, args: MessageArgs) -> String {
         self.language.message(key, &args)
     }
@@ -57,6 +70,23 @@ async fn draw<T: Send + 'static>(
         draw(view, pen)
     })
     .await
+}
+
+/// A view of a lane's work, at a page's address.
+pub async fn of_work(hub: &Hub, locale: Locale, of: Drawn, lane: Option<LaneId>, address: &str) -> Result<String> {
+    let (pen, query) = (&Pen::new(locale), address.split_once('?').unwrap_or_default().1);
+    let lane = || lane.and_then(|id| board::lane(hub, id)).ok_or(Error::NoSuchLane { id: lane.unwrap_or(LaneId(0)) });
+    match of {
+        Drawn::Changes => changes::page(hub, pen, &lane()?, parsed(query)?).await,
+        Drawn::Checkpoints => checkpoints::page(hub, pen, &lane()?).await,
+        Drawn::Setup => trust::before_start(hub, pen, &lane()?).await,
+        Drawn::Comment => comments::dialog(hub, pen, &lane()?, parsed(query)?).await,
+        Drawn::Land => land::dialog(hub, pen, &lane()?).await,
+    }
+}
+
+fn parsed<T: serde::de::DeserializeOwned>(query: &str) -> Result<T> {
+    serde_urlencoded::from_str(query).map_err(|error| Error::BadRequest { detail: error.to_string() })
 }
 
 fn html(view: impl IntoView) -> String {

@@ -7,12 +7,12 @@ use leptos_router::hooks::{use_location, use_navigate};
 use super::PipelineField;
 use super::remove::RemoveDialog;
 use crate::model::{EditLane, Lane, LaneKind};
-use crate::ui::address::at_query;
+use crate::ui::address::{at_query, with_query};
 use crate::ui::notices::notices;
 use crate::ui::task::Task;
 use crate::ui::widgets::{Dialog, ErrorText, Field, Menu, StatusMark, Submit, TextInput, ToolBadge};
 use crate::ui::workspace::workspace;
-use crate::ui::{calls, words};
+use crate::ui::{bridge, calls, words};
 
 #[component]
 pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
@@ -37,6 +37,18 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         let cost = workspace.costs.read().lanes.iter().find(|(lane, _)| *lane == id)?.1.clone();
         Some(view! { <span class="chip cost" title=move_tr!("usage-at-api-prices")>{cost}</span> })
     };
+    let port = move || {
+        let port = lane.read().port?;
+        let open = move |event| bridge::open_link(&event, &format!("http://localhost:{port}"));
+        Some(
+            view! { <button type="button" class="chip" on:click=open>{move_tr!("lane-port", { "port" => port.to_string() })}</button> },
+        )
+    };
+    let conflicts = move || {
+        let words = words::conflicts(&lane.read())?;
+        Some(view! { <a class="conflict" href=format!("/lanes/{id}/changes")>{words}</a> })
+    };
+    let has_work = Memo::new(move |_| lane.read().changes.as_ref().is_some_and(|changes| changes.files > 0));
     let editor_url = workspace.editor_url(&cwd);
     let copy_path = move |_| notices.copy(&lane.read().cwd);
     view! {
@@ -57,6 +69,9 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                     </button>
                     <button type="button" disabled=stopping.busy on:click=move |_| stopping.run(calls::stop(id))>{move_tr!("stop")}</button>
                 </Show>
+                <Show when=move || has_work.get()>
+                    <a class="button primary" href=with_query("land")>{move_tr!("land", { "kind" => kind.as_str() })}</a>
+                </Show>
                 <Menu label=move_tr!("lane-menu")>
                     <button type="button" on:click=move |_| open("edit")>{move_tr!("lane-edit")}</button>
                     <button type="button" on:click=copy_path>{move_tr!("copy-path")}</button>
@@ -68,7 +83,9 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                 {branch}
                 <span class="chip">{move_tr!("lane-kind", { "kind" => kind.as_str() })}</span>
                 {cost}
+                {port}
                 <span>{agent}</span>
+                {conflicts}
                 <span class="path" title=cwd.clone()>{workspace.short_path(&cwd)}</span>
             </div>
         </div>

@@ -11,6 +11,7 @@ use crate::model::*;
 use crate::ui::address::in_query;
 use crate::ui::calls;
 use crate::ui::draft::{self, draft};
+use crate::ui::drawing::Drawing;
 use crate::ui::task::{Task, latest};
 use crate::ui::widgets::{Checkbox, Choice, Combo, ErrorText, Field, Select};
 use crate::ui::words;
@@ -57,7 +58,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
             resume: resume.get() && knows_session,
             resume_last: resume.get() && !knows_session,
             resume_session_id: Some(session.get()),
-            skip_setup: false,
+            skip_setup: matches!(document().query_selector("#run-setup:not(:checked)"), Ok(Some(_))),
         };
         let drafts = drafts.clone();
         task.run(async move {
@@ -96,6 +97,7 @@ pub fn RunSetup(lane: Memo<Lane>) -> impl IntoView {
                     <Show when=move || session.read().is_empty()>
                         <Checkbox value=resume label=move_tr!("resume-last") hint=resume_hint />
                     </Show>
+                    <Drawing of=Drawn::Setup lane=Some(id) />
                     <ErrorText problem=task.except(&[FIELD_CODES]) />
                     <div class="buttons">
                         <button type="submit" class="primary" disabled=task.busy>{move_tr!("start")}</button>

@@ -1,4 +1,4 @@
-//! `/lanes/:id`: one lane, with its console, its runs or its shell.
+//! `/lanes/:id`: one lane, with its tabs.
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
@@ -6,27 +6,34 @@ use leptos_router::hooks::use_params_map;
 
 use super::PageTitle;
 use super::not_found::NotFound;
-use crate::model::{Lane, LaneId, LaneStatus};
+use crate::model::{Drawn, Lane, LaneId, LaneStatus};
 use crate::ui::calls;
+use crate::ui::drawing::{Drawing, drawn_dialog};
 use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, LaneConversation, MessageEditor, PipelineMap, RunSetup};
 use crate::ui::runs::RunHistory;
+use crate::ui::widgets::Counts;
 use crate::ui::workspace::workspace;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Console,
     Conversation,
+    Changes,
+    Checkpoints,
     Runs,
     Shell,
 }
 
 impl Tab {
-    const ALL: [Self; 4] = [Self::Console, Self::Conversation, Self::Runs, Self::Shell];
+    const ALL: [Self; 6] =
+        [Self::Console, Self::Conversation, Self::Changes, Self::Checkpoints, Self::Runs, Self::Shell];
 
     fn segment(self) -> Option<&'static str> {
         match self {
             Self::Console => None,
             Self::Conversation => Some("conversation"),
+            Self::Changes => Some("changes"),
+            Self::Checkpoints => Some("checkpoints"),
             Self::Runs => Some("runs"),
             Self::Shell => Some("shell"),
         }
@@ -36,6 +43,8 @@ impl Tab {
         match self {
             Self::Console => tr!("tab-console"),
             Self::Conversation => tr!("tab-conversation"),
+            Self::Changes => tr!("tab-changes"),
+            Self::Checkpoints => tr!("tab-checkpoints"),
             Self::Runs => tr!("runs-title"),
             Self::Shell => tr!("tab-shell"),
         }
@@ -68,7 +77,12 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     let editor = MessageEditor::provide(id);
     let link = move |own: Tab| {
         let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
-        view! { <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>{move || own.label()}</a> }
+        view! {
+            <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>
+                {move || own.label()}
+                {(own == Tab::Changes).then(|| view! { <Counts lane /> })}
+            </a>
+        }
     };
     let body = move || match tab.get() {
         Some(Tab::Runs) => view! { <div class="page"><RunHistory lane_id=Some(id) /></div> }.into_any(),
@@ -83,6 +97,8 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
             </div>
         }
         .into_any(),
+        Some(Tab::Changes) => view! { <Drawing of=Drawn::Changes lane=Some(id) /> }.into_any(),
+        Some(Tab::Checkpoints) => view! { <Drawing of=Drawn::Checkpoints lane=Some(id) /> }.into_any(),
         Some(Tab::Shell) => view! { <LaneConsolePane id shell=true /> }.into_any(),
         _ => view! { <RunSetup lane /> }.into_any(),
     };
@@ -95,6 +111,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
             {body}
         </div>
         {editor}
+        {[Drawn::Comment, Drawn::Land].map(|of| drawn_dialog(of, Some(id)))}
     }
     .into_any()
 }

@@ -67,6 +67,9 @@ pub fn for_lane(lane: &Lane) -> Vec<Command> {
     }
     actions.extend([
         (tr!("tab-conversation"), go("/conversation")),
+        (tr!("tab-changes"), go("/changes")),
+        (tr!("tab-checkpoints"), go("/checkpoints")),
+        (tr!("land", { "kind" => lane.kind.as_str() }), go("?land")),
         (tr!("tab-shell"), go("/shell")),
         (tr!("runs-title"), go("/runs")),
         (tr!("lane-edit"), go("?edit")),

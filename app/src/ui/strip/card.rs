@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use leptos_fluent::tr;
 use leptos_router::hooks::use_location;
 
-use crate::model::{Activity, Lane, LaneStatus};
-use crate::ui::widgets::{StatusMark, ToolBadge};
+use crate::model::{Activity, LandingState, Lane, LaneStatus};
+use crate::ui::widgets::{Counts, StatusMark, ToolBadge};
 use crate::ui::words;
 
 #[component]
@@ -25,7 +25,9 @@ pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
             <span class="detail">
                 <span>{move || detail(&lane.read())}</span>
                 <span>{age}</span>
+                <Counts lane />
             </span>
+            {move || words::conflicts(&lane.read()).map(|words| view! { <span class="detail conflict"><span>{words}</span></span> })}
         </a>
     }
     .into_any()
@@ -34,6 +36,7 @@ pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
 fn detail(lane: &Lane) -> String {
     let run = lane.last_run.as_ref();
     let status = match (&lane.request, &lane.activity, run) {
+        _ if lane.landing.is_some() => tr!("land-state", { "state" => lane.landing.map_or("", LandingState::as_str) }),
         (Some(request), ..) => tr!("request-kind", { "kind" => request.kind.as_str() }),
         (_, Some(Activity { kind, subject }), _) => {
             tr!("activity", { "kind" => kind.as_str(), "subject" => subject.clone() })

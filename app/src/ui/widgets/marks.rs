@@ -1,8 +1,8 @@
-//! Status marks, tool badges and times.
+//! Status marks, tool badges, counts of lines, and times.
 
 use leptos::prelude::*;
 
-use crate::model::{Time, Tool};
+use crate::model::{Lane, Time, Tool};
 use crate::ui::{bridge, words};
 
 /// A shape for each status. The words always stand beside it.
@@ -24,4 +24,17 @@ pub fn LocalTime(time: Time) -> impl IntoView {
     let text = RwSignal::new(String::new());
     Effect::new(move || text.set(bridge::format_time(time.0 as f64, words::language().as_str())));
     view! { <time datetime=time.to_string()>{text}</time> }.into_any()
+}
+
+/// The lines that a lane has added and removed, if it has changed anything.
+#[component]
+pub fn Counts(lane: Memo<Lane>) -> impl IntoView {
+    let counts = move || {
+        let (added, removed) =
+            lane.read().changes.as_ref().filter(|all| all.files > 0).map(|all| (all.added, all.removed))?;
+        Some(
+            view! { <span class="counts"><span class="plus">{format!("+{added}")}</span><span class="minus">{format!(" −{removed}")}</span></span> },
+        )
+    };
+    counts.into_any()
 }

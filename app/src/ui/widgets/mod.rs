@@ -10,4 +10,4 @@ pub use self::combo::Combo;
 pub use self::dialog::{Dialog, Menu, Submit};
 pub use self::fields::*;
 pub use self::loaded::{answered, loaded};
-pub use self::marks::{LocalTime, StatusMark, ToolBadge};
+pub use self::marks::{Counts, LocalTime, StatusMark, ToolBadge};

@@ -1,11 +1,11 @@
-//! Comments on a lane's changes.
+//! Comments and viewed marks on a lane's changes.
 
 use agenthub_app::hub::changes::notes;
 use agenthub_app::hub::{Hub, board};
 use agenthub_app::model::{Comment, CommentId, LaneId, NewComment};
 use axum::Json;
 use axum::extract::State;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::lanes::{LaneReply, reply};
@@ -55,4 +55,19 @@ pub async fn dismiss_comment(
 pub async fn send_comments(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<LaneReply> {
     notes::send_comments(&hub, id).await?;
     Ok(reply(board::publish(&hub, id).await?))
+}
+
+#[derive(Default, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Viewed {
+    path: String,
+    /// The file's `new_id`, or a deleted one's `old_id`. Without it, the mark is taken off.
+    blob: Option<String>,
+}
+
+/// Marks a file as viewed, until it changes again.
+#[utoipa::path(post, path = "/api/lanes/{id}/viewed", params(("id" = LaneId, Path)), request_body = Viewed, responses((status = 200, body = Viewed)))]
+pub async fn mark_viewed(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(mark): Fields<Viewed>) -> Reply<Viewed> {
+    notes::mark_viewed(&hub, id, mark.path.clone(), mark.blob.clone()).await?;
+    Ok(Json(mark))
 }

@@ -65,6 +65,7 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(comments::list_comments, comments::add_comment))
         .routes(routes!(comments::dismiss_comment))
         .routes(routes!(comments::send_comments))
+        .routes(routes!(comments::mark_viewed))
         .routes(routes!(landing::land))
         .routes(routes!(landing::pull_request))
         .routes(routes!(landing::update, landing::abandon_update))

@@ -1,0 +1,174 @@
+//! The lines of one file's diff, a part at a time.
+
+use std::collections::HashMap;
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::highlight::{self, Tokens, without_tabs};
+use super::{Pen, comments, html};
+use crate::hub::Hub;
+use crate::hub::changes::notes;
+use crate::hub::changes::patch::{self, Line};
+use crate::model::{Comment, LaneId, Language, Locale, Result, shortened};
+
+const ROWS_IN_PART: usize = 200;
+const MAX_LINE_CHARS: usize = 20_000;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Part {
+    pub path: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    pub split: bool,
+    pub from: usize,
+    /// These two only make the address another when the part would be drawn differently.
+    pub comments: i64,
+    pub language: Language,
+}
+
+impl Part {
+    /// Stands in for about this many rows until it is near.
+    pub(super) fn placeholder(&self, lane: LaneId, rows: usize) -> AnyView {
+        let source = format!("/parts/{lane}?{}", serde_urlencoded::to_string(self).unwrap_or_default());
+        view! { <diff-part src=source style=format!("--rows:{rows}")></diff-part> }.into_any()
+    }
+}
+
+/// For each removed or added line, the one that stands opposite it in the same change.
+fn partners(lines: &[Line]) -> Vec<Option<usize>> {
+    let (mut partners, mut waiting) = (vec![None; lines.len()], 0..0);
+    for (index, line) in lines.iter().enumerate() {
+        match line {
+            Line::Removed { .. } if waiting.end == index => waiting.end += 1,
+            Line::Removed { .. } => waiting = index..index + 1,
+            Line::Added { .. } => {
+                if let Some(removed) = waiting.next() {
+                    (partners[removed], partners[index]) = (Some(index), Some(removed));
+                }
+            }
+            Line::Remark(remark) if remark.starts_with('\\') => {}
+            _ => waiting = 0..0,
+        }
+    }
+    partners
+}
+
+fn text(line: &Line) -> String {
+    let (Line::Remark(text) | Line::Same { text, .. } | Line::Removed { text, .. } | Line::Added { text, .. }) = line;
+    without_tabs(&shortened(text, MAX_LINE_CHARS))
+}
+
+struct Painter<'a> {
+    lines: &'a [Line],
+    partners: Vec<Option<usize>>,
+    tokens: HashMap<usize, Tokens>,
+}
+
+impl Painter<'_> {
+    fn colour(&mut self, path: &str, shown: &[usize]) {
+        let is_old = |index: &usize| matches!(self.lines[*index], Line::Same { .. } | Line::Removed { .. });
+        let is_new = |index: &usize| matches!(self.lines[*index], Line::Same { .. } | Line::Added { .. });
+        let sides: [Vec<_>; 2] =
+            [shown.iter().copied().filter(is_old).collect(), shown.iter().copied().filter(is_new).collect()];
+        for side in sides {
+            let coloured = highlight::colour(path, side.iter().map(|index| text(&self.lines[*index])).collect());
+            self.tokens.extend(side.into_iter().zip(coloured));
+        }
+    }
+
+    fn code(&self, index: Option<usize>) -> AnyView {
+        let Some((index, tokens)) = index.and_then(|index| Some((index, self.tokens.get(&index)?))) else {
+            return view! { <code class="blank"></code> }.into_any();
+        };
+        let changed = self.partners[index]
+            .map(|other| highlight::changed_words(&text(&self.lines[index]), &text(&self.lines[other])));
+        let painted = highlight::painted(tokens, &changed.unwrap_or_default());
+        match self.lines[index] {
+            Line::Removed { .. } => view! { <del>{painted}</del> }.into_any(),
+            Line::Added { .. } => view! { <ins>{painted}</ins> }.into_any(),
+            _ => view! { <code>{painted}</code> }.into_any(),
+        }
+    }
+
+    /// A number is no text, so that copying lines leaves it out. A line that stayed is commented on by its new one.
+    fn row(&self, index: usize, split: bool) -> AnyView {
+        let partner = self.partners[index].filter(|_| split);
+        let number = |old: Option<u32>, new: Option<u32>, shown: Option<u32>| view! { <i data-old=old data-new=new data-number=shown></i> };
+        let (old, new, left, right) = match (&self.lines[index], partner.map(|other| &self.lines[other])) {
+            (Line::Remark(remark), _) => {
+                return view! { <div class="remark">{shortened(remark, 200)}</div> }.into_any();
+            }
+            (Line::Same { old, new, .. }, _) => (Some(*old), Some(*new), Some(index), Some(index)),
+            (Line::Removed { old, .. }, Some(Line::Added { new, .. })) => {
+                (Some(*old), Some(*new), Some(index), partner)
+            }
+            (Line::Removed { old, .. }, _) => (Some(*old), None, Some(index), None),
+            (Line::Added { new, .. }, _) => (None, Some(*new), None, Some(index)),
+        };
+        let (first, second) =
+            (number(old, new.filter(|_| left == right || !split), old), number(old.filter(|_| !split), new, new));
+        match split {
+            true => view! { <div>{first}{self.code(left)}{second}{self.code(right)}</div> }.into_any(),
+            false => view! { <div>{first}{second}{self.code(Some(index))}</div> }.into_any(),
+        }
+    }
+}
+
+/// Only while the line still reads as it did.
+fn is_on(comment: &Comment, line: &Line) -> bool {
+    let (number, text, is_removed) = match line {
+        Line::Removed { old, text } => (old, text, true),
+        Line::Same { new, text, .. } | Line::Added { new, text } => (new, text, false),
+        Line::Remark(_) => return false,
+    };
+    (comment.line, comment.removed) == (Some(*number), is_removed)
+        && text.trim().starts_with(comment.quote.trim_end_matches('…'))
+}
+
+/// The first part brings the placeholders of the others.
+pub async fn part(hub: &Hub, lane: LaneId, part: Part) -> Result<String> {
+    let pen = Pen::new(Locale { language: part.language, tz: "UTC".into() });
+    let Some(lines) = patch::lines(hub, lane, part.old.clone(), part.new.clone()).await? else {
+        return Ok(html(view! { <p class="hint">{pen.text("diff-too-large")}</p> }));
+    };
+    let mut notes = notes::comments(hub, lane).await?;
+    notes.retain(|comment| comment.path == part.path);
+    crate::hub::blocking(move || {
+        let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new() };
+        let opposite = |index: usize| painter.partners[index].filter(|_| part.split);
+        let rows: Vec<_> = (0..lines.len()).filter(|index| opposite(*index).is_none_or(|other| other > *index)).collect();
+        let own: Vec<Vec<_>> =
+            rows.iter().skip(part.from).take(ROWS_IN_PART).map(|index| [*index].into_iter().chain(opposite(*index)).collect()).collect();
+        let mut shown = own.concat();
+        shown.sort_unstable();
+        painter.colour(&part.path, &shown);
+        let row = |indices: &Vec<usize>| {
+            let here = notes.iter().filter(|comment| indices.iter().any(|index| is_on(comment, &lines[*index])));
+            (painter.row(indices[0], part.split), here.map(|comment| comments::inline(&pen, lane, comment)).collect_view())
+        };
+        let later = (ROWS_IN_PART..if part.from == 0 { rows.len() } else { 0 }).step_by(ROWS_IN_PART);
+        let later = later.map(|from| Part { from, ..part.clone() }.placeholder(lane, ROWS_IN_PART.min(rows.len() - from)));
+        html(view! {
+            <div class="lines" class:split=part.split style=format!("--rows:{}", own.len())>{own.iter().map(row).collect_view()}</div>
+            {later.collect_view()}
+        })
+    })
+    .await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_pair_up_within_one_change() {
+        let line = |sign| match sign {
+            '-' => Line::Removed { old: 1, text: String::new() },
+            '+' => Line::Added { new: 1, text: String::new() },
+            _ => Line::Same { old: 1, new: 1, text: String::new() },
+        };
+        let lines: Vec<_> = "--+ +-++".chars().map(line).collect();
+        assert_eq!(partners(&lines), [Some(2), None, Some(0), None, None, Some(6), Some(5), None]);
+    }
+}

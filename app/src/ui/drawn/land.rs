@@ -1,0 +1,68 @@
+//! The dialog that lands a lane, or commits a `repo` lane's changes.
+
+use leptos::prelude::*;
+
+use super::controls::{self, Button};
+use super::{Pen, forecast};
+use crate::hub::{Hub, changes};
+use crate::message_args;
+use crate::model::{ChangedFile, Comparison, Lane, LaneKind, Result, Strategy};
+
+fn strategies(pen: &Pen) -> impl IntoView + use<> {
+    let segment = |strategy: &Strategy| {
+        view! {
+            <label>
+                <input type="radio" name="strategy" value=strategy.as_str() checked=*strategy == Strategy::default() />
+                <span>{pen.message("land-strategy", message_args!(strategy = strategy.as_str()))}</span>
+            </label>
+        }
+    };
+    view! {
+        <fieldset class="field">
+            <legend>{pen.text("land-how")}</legend>
+            <div class="segments">{Strategy::ALL.iter().map(segment).collect_view()}</div>
+            <p class="hint">{pen.text("land-how-hint")}</p>
+        </fieldset>
+    }
+}
+
+fn outcome(pen: &Pen, lane: &Lane, when: &'static str, title: String, result: AnyView) -> impl IntoView + use<> {
+    view! {
+        <div data-when=when hidden>
+            <h2 id="dialog-title">{title}</h2>
+            <p>{result}</p>
+            <p class="hint">{pen.text("land-after")}</p>
+            <div class="buttons end">
+                <a class="button" href=format!("/lanes/{}?remove", lane.id)>{pen.text("land-remove")}</a>
+                <button type="button" class="primary" data-close>{pen.text("land-continue")}</button>
+            </div>
+        </div>
+    }
+}
+
+pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
+    let (id, files) = (lane.id, changes::list(hub, lane.id, Comparison::default(), false).await?.files);
+    let (is_worktree, base) = (lane.kind == LaneKind::Worktree, lane.base_branch.clone().unwrap_or_default());
+    let sum = |count: fn(&ChangedFile) -> u32| files.iter().map(|file| u64::from(count(file))).sum();
+    let update = Button::new(pen.text("update-from-base"), "POST", id, "update").saying(pen.text("update-done"));
+    let push = Button { show: Some("pushed"), ..Button::new(pen.text("land-push"), "POST", id, "pull-request") };
+    let fields = view! {
+        <p class="hint">
+            {pen.message("changes-count", message_args!(count = files.len()))}" "
+            {controls::counts(pen, sum(|file| file.added), sum(|file| file.removed))}
+        </p>
+        {controls::text_area("message", pen.text("land-message"), &lane.title, format!("{id}.land"), 4)}
+        {is_worktree.then(|| view! { {strategies(pen)} <div class="buttons wrap">{update.view()}{push.submitting().view()}</div> })}
+    };
+    let landed = pen.message("land-done", message_args!(base = base.clone()));
+    let remedies = view! {
+        <div data-when="ECONFLICT" hidden>{is_worktree.then(|| forecast::resolve(pen, id).view())}</div>
+        <div data-when="EHOOKS" hidden>{controls::checkbox("confirmHooks", pen.text("land-confirm-hooks"))}</div>
+        {is_worktree.then(|| outcome(pen, lane, "landed", landed.clone(), view! { <code data-fill="{commit}"></code> }.into_any()))}
+        {outcome(pen, lane, "pushed", pen.text("land-pushed"), view! { <a class="link" target="_blank" rel="noreferrer" data-fill="{url}"></a> }.into_any())}
+    };
+    let kind = || message_args!(kind = lane.kind.as_str(), base = base.clone(), title = lane.title.clone());
+    let submit = Button { show: Some("landed"), ..Button::new(pen.message("land", kind()), "POST", id, "land") };
+    let submit = submit.saying(if is_worktree { landed } else { pen.text("land-committed") });
+    Ok(controls::dialog(pen, pen.message("land-title", kind()), fields.into_any(), remedies.into_any(), submit))
+}
