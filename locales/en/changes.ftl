@@ -14,7 +14,7 @@ changes-none =
        *[base] No changes. Whatever is edited here shows at once.
     }
 changes-skipped = Too large to show or to keep in a checkpoint, or a repository of its own: { $paths }
-trust-text = Its commands run as you, outside any sandbox. Trust it only if you would type them yourself.
+trust-text = Its commands run as you, outside any sandbox, and a check runs the code that the agent has written. Trust it only if you would run them yourself.
 submodules-missing = Its submodules couldn't be checked out: { $detail }
 changes-since =
     { $since ->

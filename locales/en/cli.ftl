@@ -33,3 +33,9 @@ cli-nothing-to-trust = The repository has no .agenthub.toml.
 cli-trusted = The repository's .agenthub.toml is trusted as it is now.
 cli-trust-question = Trust this file? [y/N]
 cli-setup-untrusted = The repository's .agenthub.toml has a setup command that you haven't trusted, so it isn't run. See `agenthub trust { $id }`.
+cli-no-gates = This lane's pipeline has no gates.
+cli-autopilot =
+    { $on ->
+        [true] Autopilot is on.
+       *[false] Autopilot is off.
+    }

@@ -308,3 +308,30 @@ conflict-brief =
 add-from = Or go on with an existing branch
 add-from-example = None: make a new branch
 add-from-instead = Not used: the lane gets the existing branch.
+tab-gates = Gates
+gate-state =
+    { $state ->
+        [running] Running
+        [passed] Passed
+        [failed] Failed
+        [stale] Stale
+       *[pending] Pending
+    }
+gate-retry = retry { $count }
+gate-at-work = Running a gate
+autopilot = Autopilot
+autopilot-call =
+    { $call ->
+        [approval] Waiting for your approval
+        [ready] Ready to land
+        [retry_limit] Autopilot has used its retries
+        [cost_limit] Autopilot has reached its cost limit
+        [unchanged] Autopilot stopped: a retry changed nothing
+       *[error] Autopilot stopped
+    }
+race = Race
+race-title = Race several agents
+handoff = Hand off to { $tool }
+handoff-from = From “{ $title }”
+later = Continue when the limit resets
+later-in = Continues in { $time }

@@ -14,7 +14,7 @@ changes-none =
        *[base] Chưa có thay đổi. Tệp nào được sửa sẽ hiện ngay ở đây.
     }
 changes-skipped = Quá lớn để hiển thị và lưu vào điểm lưu, hoặc là kho git riêng: { $paths }
-trust-text = Các lệnh trong tệp chạy với quyền của bạn, ngoài mọi sandbox. Chỉ tin cậy nếu bạn sẵn lòng tự gõ chúng.
+trust-text = Các lệnh trong tệp chạy bằng quyền của bạn, ngoài mọi sandbox, và lệnh kiểm tra sẽ chạy mã do agent viết. Chỉ tin cậy nếu chính bạn cũng sẽ chạy chúng.
 submodules-missing = Không checkout được các submodule: { $detail }
 changes-since =
     { $since ->

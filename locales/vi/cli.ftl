@@ -24,3 +24,9 @@ cli-nothing-to-trust = Kho này không có .agenthub.toml.
 cli-trusted = Tệp .agenthub.toml hiện tại của kho đã được tin cậy.
 cli-trust-question = Tin cậy tệp này? [y/N]
 cli-setup-untrusted = Tệp .agenthub.toml của kho có lệnh setup mà bạn chưa tin cậy nên lệnh đó không chạy. Xem `agenthub trust { $id }`.
+cli-no-gates = Quy trình của lane này chưa có cổng kiểm tra.
+cli-autopilot =
+    { $on ->
+        [true] Đã bật tự lái.
+       *[false] Đã tắt tự lái.
+    }

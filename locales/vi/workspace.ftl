@@ -291,3 +291,30 @@ conflict-brief =
 add-from = Hoặc làm tiếp trên một nhánh có sẵn
 add-from-example = Không: tạo nhánh mới
 add-from-instead = Không dùng: lane sẽ dùng nhánh có sẵn.
+tab-gates = Kiểm tra
+gate-state =
+    { $state ->
+        [running] Đang chạy
+        [passed] Đạt
+        [failed] Không đạt
+        [stale] Đã cũ
+       *[pending] Chưa có
+    }
+gate-retry = thử lại lần { $count }
+gate-at-work = Đang kiểm tra
+autopilot = Tự lái
+autopilot-call =
+    { $call ->
+        [approval] Chờ bạn duyệt
+        [ready] Sẵn sàng để gộp
+        [retry_limit] Tự lái đã hết lượt thử lại
+        [cost_limit] Tự lái đã chạm giới hạn chi phí
+        [unchanged] Tự lái dừng: lần thử lại không đổi gì
+       *[error] Tự lái đã dừng
+    }
+race = Cuộc đua
+race-title = Cho nhiều agent đua
+handoff = Bàn giao cho { $tool }
+handoff-from = Từ “{ $title }”
+later = Làm tiếp khi hết giới hạn
+later-in = Làm tiếp sau { $time }

@@ -4,6 +4,7 @@ mod m0001_lanes_and_runs;
 mod m0002_steering;
 mod m0003_run_sessions_and_waits;
 mod m0004_review_and_landing;
+mod m0005_gates_and_autopilot;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -20,6 +21,7 @@ impl MigratorTrait for Migrator {
             Box::new(Step("m0002_steering", m0002_steering::SQL)),
             Box::new(Step("m0003_run_sessions_and_waits", m0003_run_sessions_and_waits::SQL)),
             Box::new(Step("m0004_review_and_landing", m0004_review_and_landing::SQL)),
+            Box::new(Step("m0005_gates_and_autopilot", m0005_gates_and_autopilot::SQL)),
         ]
     }
 }

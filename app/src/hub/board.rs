@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
+use sea_orm::EntityTrait;
 use tokio::sync::broadcast;
 
 use super::config::Config;
-use super::db::{lane, message, run};
+use super::db::{autopilot, lane, message, run};
 use super::locks::guard;
 use super::pipelines::DropBox;
 use super::status::Live;
@@ -95,7 +96,7 @@ impl Entry {
         (lane.activity, lane.request, lane.setting_up) = (live.activity, live.request, live.is_in_setup);
     }
 
-    fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>) -> Self {
+    fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>, pilot: Option<autopilot::Model>) -> Self {
         let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
         let settings = pipelines::settings::path(&row.repo);
         let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone(), settings };
@@ -130,6 +131,11 @@ impl Entry {
             queue,
             changes: None,
             landing: None,
+            gates: Vec::new(),
+            autopilot: pilot.map(Into::into),
+            race_id: row.race_id,
+            handed_from: row.handed_from,
+            continue_at: row.continue_at,
             port: row.port,
             warning: row.warning,
             last_run,
@@ -147,9 +153,10 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
     for (lane, message) in message::previews(&hub.db, message::in_order()).await? {
         queues.entry(lane).or_default().push(message);
     }
+    let mut pilots: HashMap<_, _> = autopilot::Entity::find().all(&hub.db).await?.into_iter().map(|row| (row.lane_id, row)).collect();
     for row in rows {
         let (id, queue) = (row.id, queues.remove(&row.id).unwrap_or_default());
-        let entry = Entry::new(row, last_runs.remove(&id), queue);
+        let entry = Entry::new(row, last_runs.remove(&id), queue, pilots.remove(&id));
         guard(&hub.board.entries).insert(id, entry);
     }
     Ok(())
@@ -161,7 +168,8 @@ pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
     let row = lane::active(&hub.db, id).await?;
     let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
     let queue = message::previews(&hub.db, message::of_lane(id)).await?;
-    let mut entry = Entry::new(row, last_run, queue.into_iter().map(|(_, message)| message).collect());
+    let pilot = autopilot::Entity::find_by_id(id).one(&hub.db).await?;
+    let mut entry = Entry::new(row, last_run, queue.into_iter().map(|(_, message)| message).collect(), pilot);
     let stages = entry.stage_names();
     if let Some(run) = entry
         .live_run()
@@ -173,6 +181,7 @@ pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
     if let Some(before) = entries.get(&id) {
         entry.set_live(before.live.clone());
         (entry.lane.changes, entry.lane.landing) = (before.lane.changes.clone(), before.lane.landing);
+        entry.lane.gates = before.lane.gates.clone();
     }
     let lane = entry.lane.clone();
     if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {

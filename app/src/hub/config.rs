@@ -1,6 +1,7 @@
 //! The user's optional `config.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 
 use axum::http::Uri;
 use serde::Deserialize;
@@ -17,6 +18,8 @@ pub struct Config {
     pub origins: Vec<Origin>,
     /// The URL that opens a directory in the user's editor.
     pub editor: String,
+    /// How many checks run at once.
+    pub max_checks: NonZeroU8,
     tools: BTreeMap<Tool, ToolConfig>,
     prices: BTreeMap<String, Spanned<Price>>,
 }
@@ -26,6 +29,7 @@ impl Default for Config {
         Self {
             origins: Vec::new(),
             editor: "vscode://file{path}".into(),
+            max_checks: NonZeroU8::MIN.saturating_add(1),
             tools: BTreeMap::new(),
             prices: BTreeMap::new(),
         }

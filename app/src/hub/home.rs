@@ -72,6 +72,11 @@ impl Home {
         self.0.join("worktrees")
     }
 
+    /// An empty directory for each lane, where its reviewers run.
+    pub fn reviews(&self) -> PathBuf {
+        self.root().join("reviews")
+    }
+
     pub fn trash(&self) -> PathBuf {
         self.0.join("trash")
     }

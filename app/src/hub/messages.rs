@@ -63,8 +63,11 @@ pub async fn send(hub: &Hub, lane: LaneId, NewMessage { text, images }: NewMessa
 
 /// Stores a message of AgentHub's own wording. It begins with words, so it is never taken for a command.
 pub(super) async fn enqueue(hub: &Hub, lane: LaneId, text: &str) -> Result<()> {
-    queued(lane, MAX_QUEUED as i64 + 1, cleaned(text)?).insert(&hub.db).await?;
-    Ok(())
+    enqueue_in(&hub.db, lane, text).await.map(drop)
+}
+
+pub(super) async fn enqueue_in(db: &impl sea_orm::ConnectionTrait, lane: LaneId, text: &str) -> Result<MessageId> {
+    Ok(queued(lane, MAX_QUEUED as i64 + 1, cleaned(text)?).insert(db).await?.id)
 }
 
 /// Has the queue delivered, resuming the agent if it is stopped.

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod alerts;
+pub mod autopilot;
 pub mod board;
 pub mod changes;
 pub mod config;
@@ -9,12 +10,15 @@ pub mod console;
 mod db;
 pub mod doctor;
 mod environment;
+pub mod gates;
 mod git;
+pub mod handoff;
 pub mod home;
 pub mod images;
 pub mod indexer;
 pub mod landing;
 pub mod lanes;
+pub mod later;
 pub mod launcher;
 mod locks;
 pub mod messages;
@@ -23,6 +27,7 @@ pub mod overview;
 pub mod pipelines;
 mod process;
 pub mod qr;
+pub mod race;
 pub mod runs;
 mod screen;
 pub mod sessions;
@@ -66,6 +71,8 @@ pub struct State {
     watchers: alerts::Watchers,
     surveys: changes::Surveys,
     patches: changes::patch::Patches,
+    gates: gates::Running,
+    flights: autopilot::Flights,
     /// By repository. It is taken before a lane's work lock, and that before its own lock and a path's.
     landing_queues: locks::Locks<String>,
     /// Held while AgentHub changes a lane's files or commits.
@@ -106,6 +113,8 @@ impl Hub {
             watchers: alerts::Watchers::default(),
             surveys: changes::Surveys::default(),
             patches: changes::patch::Patches::default(),
+            gates: gates::Running::default(),
+            flights: autopilot::Flights::default(),
             landing_queues: locks::Locks::default(),
             work_locks: locks::Locks::default(),
             lane_locks: locks::Locks::default(),
@@ -120,6 +129,9 @@ impl Hub {
         messages::recover(&hub).await?;
         board::load(&hub).await?;
         runs::reconcile(&hub).await?;
+        gates::follow(&hub);
+        autopilot::resume(&hub);
+        later::resume(&hub);
         Ok(hub)
     }
 

@@ -7,7 +7,7 @@ use sea_orm::{EntityTrait, IntoActiveModel};
 
 use super::db::{lane, trusted};
 use super::launcher::Setup;
-use super::pipelines::settings;
+use super::pipelines::{self, settings::{self, Rule}};
 use super::toml_file::TomlFile;
 use super::{Hub, access, board};
 use crate::model::{Error, Event, LaneId, LaneKind, Result, Trust};
@@ -34,6 +34,25 @@ pub(super) async fn setup(hub: &Hub, row: &lane::Model) -> Result<Option<Setup>>
     Ok(due.map(|(command, marker)| Setup { command, marker }))
 }
 
+/// What governs a lane.
+pub(super) struct Governing {
+    pub rules: Vec<Rule>,
+    /// Gates that aren't trusted hold a landing back, and can't be run.
+    pub is_trusted: bool,
+    pub setup: Option<String>,
+}
+
+/// The trusted copy, so that no edit of the file takes a gate away. Only without one is the file itself read.
+pub(super) async fn governing(hub: &Hub, row: &lane::Model) -> Result<Governing> {
+    let trusted = trusted::Entity::find_by_id(&row.repo).one(&hub.db).await?.map(|trusted| trusted.text);
+    if let Some((rules, text)) = trusted.and_then(|text| Some((settings::rules(&text, &row.pipeline, row.tool)?, text))) {
+        return Ok(Governing { rules, is_trusted: true, setup: settings::setup(&text) });
+    }
+    pipelines::stages_of(row)?;
+    let rules = settings::rules(TomlFile::read(&settings::path(&row.repo))?.text()?, &row.pipeline, row.tool);
+    Ok(Governing { rules: rules.unwrap_or_default(), is_trusted: false, setup: None })
+}
+
 pub async fn show(hub: &Hub, id: LaneId) -> Result<Trust> {
     let row = lane::active(&hub.db, id).await?;
     let (text, accepted) =
@@ -50,10 +69,12 @@ pub async fn accept(hub: &Hub, id: LaneId, digest: &str) -> Result<Trust> {
     }
     settings::pipelines(&repo)?;
     let renewal = OnConflict::column(trusted::Column::Repo).update_column(trusted::Column::Text).to_owned();
-    trusted::Entity::insert(trusted::Model { repo, text: shown.text }.into_active_model())
+    trusted::Entity::insert(trusted::Model { repo: repo.clone(), text: shown.text }.into_active_model())
         .on_conflict(renewal)
         .exec_without_returning(&hub.db)
         .await?;
-    board::announce(hub, Event::WorkChanged(id));
+    for lane in board::subscribe(hub).0.into_iter().filter(|lane| lane.repo == repo) {
+        board::announce(hub, Event::WorkChanged(lane.id));
+    }
     show(hub, id).await
 }

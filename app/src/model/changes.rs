@@ -163,6 +163,10 @@ pub struct Land {
     pub strategy: Option<String>,
     /// Run git hooks that the lane itself has changed.
     pub confirm_hooks: bool,
+    /// Land whatever the gates say, and run no check. That is recorded.
+    pub override_gates: bool,
+    /// Afterwards, move the other lanes of its race to the trash.
+    pub end_race: bool,
 }
 
 /// What came of merging the base into a lane.

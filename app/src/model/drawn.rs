@@ -9,5 +9,10 @@ named! {
         Setup = "setup",
         Comment = "comment",
         Land = "land",
+        Gates = "gates",
+        HandOff = "handoff",
+        Later = "later",
+        NewRace = "race",
+        Comparison = "comparison",
     }
 }

@@ -120,6 +120,23 @@ errors! {
     BranchIsOut { branch: String, path: String } => 400 "EBADBRANCH" "error-branch-is-out",
     StaleSettings => 409 "ESTALE" "error-stale-settings",
     NotTrusted => 409 "EUNTRUSTED" "error-not-trusted",
+    GatesOpen { stages: Names } => 409 "EGATE" "error-gates-open",
+    FailsWhenMerged { stage: String, detail: String } => 409 "EGATE" "error-fails-when-merged",
+    NoSuchGate { value: String, choices: String } => 400 "EBADSTAGE" "error-no-gate",
+    GateIsRunning => 409 "ERUNNING" "error-gate-running",
+    GateStopped => 409 "ESTALE" "error-gate-stopped",
+    FilesMoved => 409 "ESTALE" "error-files-moved",
+    FilesKeepMoving => 409 "ESTALE" "error-files-keep-moving",
+    NothingToReview => 409 "ENOCHANGES" "error-nothing-to-review",
+    TooLargeToReview { limit: usize } => 400 "ETOOLARGE" "error-too-large-to-review",
+    NoVerdict { tool: &'static str } => 500 "EPROGRAM" "error-no-verdict",
+    BadCostLimit => 400 "EBADLIMIT" "error-cost-limit",
+    NoGates => 409 "EGATE" "error-no-gates",
+    BadRace => 400 "EBADRACE" "error-race",
+    NoPrompt => 400 "EBADPROMPT" "error-no-prompt",
+    NoSuchRace => 404 "ENOTFOUND" "error-no-race",
+    NotLimited => 409 "ENOTLIMITED" "error-not-limited",
+    BadDelay => 400 "EBADDELAY" "error-delay",
     TimedOut { program: &'static str, seconds: u64 } => 500 "EPROGRAM" "error-timed-out",
 
     NoSuchSession { id: String } => 404 "ENOTFOUND" "error-no-such-session",
@@ -204,6 +221,10 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
     pub fn message(&self, language: Language) -> String {
         let args: MessageArgs = self.args.iter().cloned().map(|(name, value)| (name.into(), value.into())).collect();
         language.message(&self.key, &args)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, ChangeSummary, LandingState, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId,
+    Activity, Autopilot, Call, Gate, Phase, ChangeSummary, LandingState, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId,
     RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
 };
 
@@ -64,6 +64,16 @@ pub struct Lane {
     /// Null outside git, and until a page or a request has asked for changes.
     pub changes: Option<ChangeSummary>,
     pub landing: Option<LandingState>,
+    /// Known when `changes` is.
+    pub gates: Vec<Gate>,
+    /// Null while it is off.
+    pub autopilot: Option<Autopilot>,
+    /// The id of the first lane in its race.
+    pub race_id: Option<LaneId>,
+    /// The lane whose work it took over.
+    pub handed_from: Option<LaneId>,
+    /// When its agent will be told to continue, after a usage limit.
+    pub continue_at: Option<Time>,
     /// The first of its ten ports, from its first start on.
     pub port: Option<u16>,
     /// Why its submodules aren't checked out.
@@ -93,17 +103,23 @@ impl Lane {
     /// Whether the agent has nothing left to do by itself.
     pub fn is_settled(&self) -> bool {
         let has_mail = self.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
+        let is_flying = self.autopilot.as_ref().is_some_and(|pilot| pilot.phase != Phase::Waiting);
         let is_busy = matches!(self.status, LaneStatus::Starting | LaneStatus::Working | LaneStatus::Running);
-        !(is_busy || (self.status == LaneStatus::Idle && (has_mail || self.subagents > 0)))
+        !(is_busy || (self.status == LaneStatus::Idle && (has_mail || is_flying || self.subagents > 0)))
     }
 
     /// Whether the views of its work would be drawn the same.
     pub fn has_same_work(&self, other: &Self) -> bool {
-        (&self.changes, self.status, &self.stages) == (&other.changes, other.status, &other.stages)
+        (&self.changes, self.status, &self.gates, &self.autopilot) == (&other.changes, other.status, &other.gates, &other.autopilot)
     }
 
     pub fn wants_attention(&self) -> bool {
-        self.request.is_some() || self.unread
+        self.request.is_some() || self.unread || self.call() == Some(Call::Approval)
+    }
+
+    /// Why its autopilot has called the user.
+    pub fn call(&self) -> Option<Call> {
+        self.autopilot.as_ref()?.call
     }
 
     /// Whether the last run was cut off, and the lane can be started again.

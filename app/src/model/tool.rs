@@ -106,3 +106,12 @@ impl Catalogue {
         levels
     }
 }
+
+impl Tool {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Claude => Self::Codex,
+            Self::Codex => Self::Claude,
+        }
+    }
+}

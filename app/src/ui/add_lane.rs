@@ -167,6 +167,7 @@ pub fn AddLaneModal(close: Callback<()>) -> impl IntoView {
             {move || is_worktree.get().then(|| view! { <BranchFields form task /> })}
             <PipelineField id="add-pipeline" directory=form.path.into() value=form.pipeline task />
             <PromptField id="add-prompt" label=move_tr!("add-prompt") hint=prompt_hint value=form.prompt task />
+            <p><a class="link" href="/?race">{move_tr!("race-title")}</a></p>
             <ErrorText problem=task.except(&[PATH_CODES, TOOL_CODES, OTHER_FIELD_CODES]) />
         </Dialog>
     }

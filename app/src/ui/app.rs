@@ -10,6 +10,8 @@ use super::add_lane::AddLaneModal;
 use super::address::at_query;
 use super::alerts::{self, AlertsDialog};
 use super::calls;
+use super::drawing::drawn_dialog;
+use super::pages::race::RacePage;
 use super::header::Header;
 use super::invite::InviteDialog;
 use super::notices::{Banners, Notices, Toasts};
@@ -26,7 +28,7 @@ use super::strip::LaneStrip;
 use super::task::live;
 use super::words::{self, Translated};
 use super::workspace::{Link, Workspace, workspace};
-use crate::model::Boot;
+use crate::model::{Boot, Drawn};
 
 #[component]
 pub fn App(boot: Boot) -> impl IntoView {
@@ -59,6 +61,7 @@ fn Frame() -> impl IntoView {
                 <Routes fallback=NotFound>
                     <Route path=path!("") view=HomePage />
                     <Route path=path!("lanes/:id/:tab?") view=LanePage />
+                    <Route path=path!("races/:id") view=RacePage />
                     <Route path=path!("overview") view=OverviewPage />
                     <Route path=path!("sessions") view=SessionsPage />
                     <Route path=path!("sessions/:id") view=SessionPage />
@@ -70,6 +73,7 @@ fn Frame() -> impl IntoView {
             {at_query("add", |close| view! { <AddLaneModal close /> }.into_any())}
             {at_query("notifications", |close| view! { <AlertsDialog close /> }.into_any())}
             {at_query("device", |close| view! { <InviteDialog close /> }.into_any())}
+            {drawn_dialog(Drawn::NewRace, None)}
             <Toasts />
         </div>
     }

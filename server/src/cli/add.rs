@@ -1,9 +1,9 @@
 //! `agenthub add`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use agenthub_app::hub::home::{self, AtPath};
-use agenthub_app::model::{EnsureLane, NewWorktree, StartRun, Started};
+use agenthub_app::model::{EnsureLane, Lane, NewWorktree, StartRun, Started};
 
 use super::output::{Format, line, printable, text};
 use super::start::{self, Prompt};
@@ -42,11 +42,20 @@ pub struct Add {
     format: Format,
 }
 
+/// The server has a working directory of its own.
+pub fn absolute(path: &Path) -> Outcome<String> {
+    Ok(home::text(&std::path::absolute(home::expand_tilde(path)).at(path)?))
+}
+
+pub fn describe(lane: &Lane) -> String {
+    text!("cli-added", id = lane.id.to_string(), title = lane.title.clone(), path = lane.cwd.clone())
+}
+
 impl Add {
     pub fn run(self) -> Outcome {
         let Self { title, pipeline, tool, base, branch, from_branch, .. } = self;
         let prompt = self.prompt.read()?;
-        let path = Some(home::text(&std::path::absolute(home::expand_tilde(&self.path)).at(&self.path)?));
+        let path = Some(absolute(&self.path)?);
         let mut reply: LaneReply = if self.worktree {
             client::post(
                 "/api/lanes/worktree",
@@ -58,7 +67,7 @@ impl Add {
         let lane = reply.lane.clone();
         // Said first, because the lane stays even if its agent can't be started.
         if !self.format.json {
-            line(text!("cli-added", id = lane.id.to_string(), title = lane.title, path = lane.cwd));
+            line(describe(&lane));
         }
         lane.warning.inspect(|warning| eprintln!("{}", text!("submodules-missing", detail = printable(warning))));
         if prompt.is_some() {

@@ -23,15 +23,20 @@ pub struct Land {
     /// Run git hooks that the lane itself has changed
     #[arg(long)]
     confirm_hooks: bool,
+    /// Land whatever the gates say; that is recorded
+    #[arg(long, conflicts_with = "pull_request")]
+    override_gates: bool,
+    /// Afterwards, move the other lanes of its race to the trash
+    #[arg(long, conflicts_with = "pull_request")]
+    end_race: bool,
     #[command(flatten)]
     format: Format,
 }
 
 impl Land {
     pub fn run(self) -> Outcome {
-        let (id, Self { message, strategy, confirm_hooks, .. }) = (self.lane.id()?, &self);
-        let request =
-            model::Land { message: message.clone(), strategy: strategy.clone(), confirm_hooks: *confirm_hooks };
+        let (id, Self { message, strategy, confirm_hooks, override_gates, end_race, .. }) = (self.lane.id()?, self);
+        let request = model::Land { message, strategy, confirm_hooks, override_gates, end_race };
         if self.pull_request {
             let opened: PullRequest = client::post(&format!("/api/lanes/{id}/pull-request"), &request)?;
             self.format.print(&opened, || opened.url.clone());

@@ -5,12 +5,15 @@ mod attach;
 mod client;
 mod diff;
 mod doctor;
+mod gates;
+mod handoff;
 mod land;
 mod lane;
 mod ls;
 mod mcp;
 mod open;
 mod output;
+mod race;
 mod rm;
 mod send;
 mod serve;
@@ -75,6 +78,18 @@ enum Command {
     Land(land::Land),
     /// Read the repository's .agenthub.toml, and let its commands run
     Trust(trust::Trust),
+    /// Show a lane's gates, or run them
+    Gates(gates::Gates),
+    /// Have the other tool review a lane's changes
+    Review(gates::InLane),
+    /// Approve a lane's files as they are now
+    Approve(gates::InLane),
+    /// Run the gates after each turn, and send the agent what fails
+    Autopilot(gates::Autopilot),
+    /// Give one prompt to several new worktree lanes
+    Race(race::Race),
+    /// Continue a lane's work with the other tool
+    Handoff(handoff::HandOff),
     /// Serve MCP on standard input and output
     Mcp,
     /// Remove a lane; its worktree goes to the trash
@@ -113,6 +128,12 @@ impl Cli {
             Command::Diff(diff) => diff.run()?,
             Command::Land(land) => land.run()?,
             Command::Trust(trust) => trust.run()?,
+            Command::Gates(gates) => gates.run()?,
+            Command::Review(lane) => lane.review()?,
+            Command::Approve(lane) => lane.approve()?,
+            Command::Autopilot(autopilot) => autopilot.run()?,
+            Command::Race(race) => race.run()?,
+            Command::Handoff(handoff) => handoff.run()?,
             Command::Mcp => mcp::run()?,
             Command::Rm(remove) => remove.run()?,
             Command::Trash(trash) => trash.run()?,

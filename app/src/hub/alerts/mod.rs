@@ -72,6 +72,9 @@ fn notification(lane: &Lane, kind: AlertKind, language: Language) -> serde_json:
         (Some(request), _) if kind == AlertKind::NeedsYou => {
             (language.message("request-kind", &message_args!(kind = request.kind.as_str())), Some(&request.summary))
         }
+        _ if let Some(call) = lane.call() => {
+            (language.message("autopilot-call", &message_args!(call = call.as_str())), lane.stage.as_ref())
+        }
         _ if lane.is_lost() || lane.status == LaneStatus::Limited => {
             (language.message("lane-status", &message_args!(status = lane.status_word())), None)
         }

@@ -6,6 +6,7 @@ pub mod notes;
 pub mod patch;
 pub mod steps;
 mod survey;
+mod version;
 mod watch;
 pub(super) mod work;
 

@@ -93,6 +93,12 @@ pub async fn dismiss(hub: &Hub, lane: LaneId, ids: &[CommentId]) -> Result<()> {
     Ok(())
 }
 
+/// Those that one tool's reviews have raised.
+pub(in crate::hub) async fn dismiss_reviews(hub: &Hub, lane: LaneId, reviewer: Tool) -> Result<()> {
+    let raised = comments(hub, lane).await?.into_iter().filter(|comment| comment.reviewer == Some(reviewer));
+    dismiss(hub, lane, &raised.map(|comment| comment.id).collect::<Vec<_>>()).await
+}
+
 /// Each comment under the place that it is about.
 pub(in crate::hub) fn listed(comments: &[Comment]) -> String {
     let entry = |Comment { path, line, removed, quote, text, .. }: &Comment| {

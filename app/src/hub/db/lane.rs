@@ -49,6 +49,9 @@ pub struct Model {
     pub last_message: Option<String>,
     pub port: Option<u16>,
     pub warning: Option<String>,
+    pub race_id: Option<LaneId>,
+    pub handed_from: Option<LaneId>,
+    pub continue_at: Option<Time>,
     pub created_at: Time,
     pub removed_at: Option<Time>,
 }

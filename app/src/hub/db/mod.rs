@@ -1,12 +1,15 @@
 //! The SQLite database: opening it, and an entity for each table.
 
 pub mod activity;
+pub mod autopilot;
 pub mod browser;
 pub mod checkpoint;
 pub mod comment;
+pub mod evidence;
 pub mod landing;
 pub mod lane;
 pub mod message;
+pub mod overridden;
 pub mod run;
 pub mod subscription;
 pub mod trusted;

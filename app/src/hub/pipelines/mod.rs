@@ -28,7 +28,7 @@ pub(super) fn find(repo: &str, name: &str) -> Result<Pipeline> {
     })
 }
 
-fn same_name(a: &str, b: &str) -> bool {
+pub(super) fn same_name(a: &str, b: &str) -> bool {
     same_text(&a.to_lowercase(), &b.to_lowercase())
 }
 

@@ -15,9 +15,16 @@ use crate::model::{Lane, LaneId, Result, RunStatus};
 
 /// Ends the lane's agent and all that it started. Stopping a stopped lane does nothing.
 pub async fn stop(hub: &Hub, id: LaneId) -> Result<Lane> {
+    stand_down(hub, id).await?;
     let _lane = hub.lane_locks.hold(id).await;
     stop_held(hub, id).await?;
     board::publish(hub, id).await
+}
+
+/// Ends all that would set the lane's agent to work by itself.
+pub(super) async fn stand_down(hub: &Hub, id: LaneId) -> Result<()> {
+    super::autopilot::disengage(hub, id).await?;
+    super::later::cancel(hub, id).await.map(drop)
 }
 
 /// [`stop`], for a caller that holds the lane's lock.

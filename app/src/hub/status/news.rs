@@ -3,7 +3,7 @@
 use sea_orm::{ActiveModelTrait, Set};
 
 use super::observer::Observer;
-use crate::hub::alerts;
+use crate::hub::{alerts, autopilot};
 use crate::hub::db::{activity, run};
 use crate::hub::pipelines::{self, DropBox};
 use crate::model::{AlertKind, LaneStatus, Result, Time};
@@ -31,7 +31,10 @@ impl Observer {
         };
         change.update(&self.hub.db).await?;
         (self.run.alerted_turns, self.run.alerted_request) = (turns, request);
-        alerts::raise(&self.hub, self.run.lane_id, kind);
+        // Autopilot tells the user when it is done with the turn.
+        if kind != AlertKind::Finished || !autopilot::is_in_charge(&self.hub, self.run.lane_id) {
+            alerts::raise(&self.hub, self.run.lane_id, kind);
+        }
         Ok(())
     }
 

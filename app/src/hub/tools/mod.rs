@@ -9,6 +9,7 @@ mod installed;
 mod launch;
 mod own;
 mod records;
+mod review;
 pub(super) mod signals;
 mod surrogates;
 

@@ -37,7 +37,8 @@ pub struct Summary {
 pub struct Bucket {
     pub at: i64,
     pub model: u32,
-    pub run: Option<(RunId, LaneId)>,
+    /// A review of the lane is in none of its runs.
+    pub run: Option<(Option<RunId>, LaneId)>,
     pub tokens: Tokens,
     pub responses: u32,
     /// Before the user's own prices.

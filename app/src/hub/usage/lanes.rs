@@ -1,14 +1,18 @@
 //! What usage needs to know of lanes and runs. It reads `agenthub.db` itself, since it works with no server.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags, Row};
 
-use crate::hub::home::Home;
+use crate::hub::home::{Home, text};
 use crate::model::{LaneId, Result, RunId};
 
-/// None until a server of this version has made the tables.
-pub struct Lanes(Option<Connection>);
+pub struct Lanes {
+    /// None until a server of this version has made the tables.
+    db: Option<Connection>,
+    reviews: PathBuf,
+}
 
 /// A run's stay in a session.
 pub struct Stay {
@@ -42,11 +46,17 @@ impl Places {
 
 impl Lanes {
     pub fn open(home: &Home) -> Result<Self> {
+        let reviews = home.reviews().canonicalize().unwrap_or(home.reviews());
         if !home.database().exists() {
-            return Ok(Self(None));
+            return Ok(Self { db: None, reviews });
         }
         let db = Connection::open_with_flags(home.database(), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        Ok(Self(db.table_exists(None, "run_sessions")?.then_some(db)))
+        Ok(Self { db: db.table_exists(None, "run_sessions")?.then_some(db), reviews })
+    }
+
+    /// The lane that a session in this directory was a review of.
+    pub fn reviewed_in(&self, cwd: &str) -> Option<LaneId> {
+        Path::new(cwd).strip_prefix(&self.reviews).ok()?.to_str()?.parse().ok()
     }
 
     fn rows<T>(
@@ -55,7 +65,7 @@ impl Lanes {
         values: impl rusqlite::Params,
         read: fn(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        let Some(db) = &self.0 else { return Ok(Vec::new()) };
+        let Some(db) = &self.db else { return Ok(Vec::new()) };
         Ok(db.prepare_cached(sql)?.query_map(values, read)?.collect::<rusqlite::Result<_>>()?)
     }
 
@@ -77,6 +87,7 @@ impl Lanes {
         let mut places = Places::default();
         for (id, title, cwd, repo) in self.rows("SELECT id, title, cwd, repo FROM lanes", [], |row| row.try_into())? {
             places.titles.insert(LaneId(id), title);
+            places.repos.insert(text(&self.reviews.join(id.to_string())), String::clone(&repo));
             places.repos.insert(cwd, repo);
         }
         Ok(places)

@@ -19,7 +19,7 @@ pub use self::view::{View, zone};
 use super::config::Config;
 use super::home::Home;
 use super::{Hub, blocking, board, transcripts};
-use crate::model::{Dimension, Event, Price, Result, Scope, UsageReport};
+use crate::model::{Dimension, Event, LaneId, Price, Result, Scope, Usage, UsageReport};
 
 /// For the command line, with or without a server: counts what is new, then reports. Blocks.
 pub fn count_and_report(home: Home, scope: &Scope, by: &[Dimension]) -> Result<UsageReport> {
@@ -38,6 +38,12 @@ pub async fn look<T: Send + 'static>(
 ) -> Result<T> {
     let home = hub.home.clone();
     blocking(move || read(View::new(&home, &store::open(&home)?, &Config::load(&home)?, &scope)?)).await?
+}
+
+/// All that a lane and its reviews have used.
+pub async fn of_lane(hub: &Hub, id: LaneId) -> Result<Usage> {
+    let (totals, []) = look(hub, Scope { lane_id: Some(id), ..Scope::default() }, |view| view.split([])).await?;
+    Ok([totals.claude, totals.codex].into_iter().sum())
 }
 
 pub async fn set_price(hub: &Hub, model: String, price: Option<Price>) -> Result<()> {

@@ -51,7 +51,7 @@ impl Split<'_> {
                 project: by_project.then(|| view.places.project(&session.cwd).into()),
                 session: by_session.then(|| (id.into(), session.title.clone())),
                 lane: run.map(|(_, lane)| lane),
-                run: run.filter(|_| by_run).map(|(run, _)| run),
+                run: run.filter(|_| by_run).and_then(|(run, _)| run),
                 tool: session.tool,
             };
             *self.sums.entry(key).or_default() += alike.iter().map(|(.., usage)| *usage).sum();

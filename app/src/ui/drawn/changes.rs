@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::controls::{self, Button};
 use super::diff::Part;
-use super::{Pen, comments, forecast, html};
+use super::{Pen, comments, forecast, gates, html};
 use crate::hub::Hub;
 use crate::hub::changes::{self, checkpoints, notes};
 use crate::message_args;
@@ -149,7 +149,7 @@ impl Files<'_> {
                     <summary>
                         {self.status(file)}
                         <code title=name.clone()>{name.clone()}</code>
-                        {(!file.binary).then(|| controls::counts(self.pen, file.added.into(), file.removed.into()))}
+                        {(!file.binary).then(|| controls::lines(self.pen, std::slice::from_ref(file)))}
                     </summary>
                     {self.content(file)}
                 </details>
@@ -159,7 +159,8 @@ impl Files<'_> {
     }
 }
 
-fn toolbar(pen: &Pen, lane: LaneId, asked: Asked, files: &[ChangedFile], version: &str) -> impl IntoView + use<> {
+fn toolbar(pen: &Pen, whole: &Lane, asked: Asked, files: &[ChangedFile], version: &str) -> impl IntoView + use<> {
+    let lane = whole.id;
     let link = |to: Asked, is_current: bool, label: String| {
         view! { <a href=to.address(lane) aria-current=is_current.then_some("true")>{label}</a> }
     };
@@ -170,18 +171,16 @@ fn toolbar(pen: &Pen, lane: LaneId, asked: Asked, files: &[ChangedFile], version
         link(to, is_current, pen.message("changes-since", message_args!(since = since.as_str())))
     };
     let layout = |(split, label)| link(Asked { split, ..asked }, split == asked.split.filter(|split| *split), label);
-    let sum = |count: fn(&ChangedFile) -> u32| files.iter().map(|file| u64::from(count(file))).sum();
     let reviewed =
         Button::new(pen.text("changes-mark-reviewed"), "POST", lane, "reviewed").sending(json!({"version": version}));
     view! {
         <div class="changes-tools" id="changes-tools">
             <div class="switch">{Since::ALL.iter().map(since).collect_view()}</div>
             <span class="hint">
-                {pen.message("changes-count", message_args!(count = files.len()))}" "
-                {controls::counts(pen, sum(|file| file.added), sum(|file| file.removed))}
+                {controls::size(pen, files)}
             </span>
             <div class="switch layout">{[(None, pen.text("changes-unified")), (Some(true), pen.text("changes-split"))].map(layout)}</div>
-            {(asked.checkpoint.is_none() && !files.is_empty()).then(|| reviewed.saying(pen.text("changes-marked")).view())}
+            {(asked.checkpoint.is_none() && !files.is_empty()).then(|| (gates::review_button(pen, whole), reviewed.saying(pen.text("changes-marked")).view()))}
         </div>
     }
 }
@@ -199,6 +198,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane, asked: Asked) -> Result<Str
         let words = pen.message("changes-at-checkpoint", message_args!(time = pen.time(one.created_at)));
         view! { <div class="notice"><p>{words}</p>{super::checkpoints::restore(pen, id, &one).view()}</div> }
     });
+    let review = gates::review_notice(hub, pen, lane).await;
     let skipped = (!changes.skipped.is_empty())
         .then(|| view! { <p class="notice">{pen.message("changes-skipped", message_args!(paths = Names(changes.skipped.clone()).to_string()))}</p> });
 
@@ -224,8 +224,8 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane, asked: Asked) -> Result<Str
         .into_any(),
     };
     Ok(html(view! {
-        {toolbar(pen, id, asked, &changes.files, &changes.version)}
-        <div class="notices" id="notices">{checkpoint}{forecast::notices(hub, pen, lane)}{skipped}</div>
+        {toolbar(pen, lane, asked, &changes.files, &changes.version)}
+        <div class="notices" id="notices">{checkpoint}{review}{forecast::notices(hub, pen, lane)}{skipped}</div>
         {body}
         {comments::tray(pen, id, &comments)}
     }))

@@ -24,13 +24,12 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     }
     let row = |(checkpoint, files): (Checkpoint, Option<Vec<ChangedFile>>)| {
         let change = files.map(|files| {
-            let sum = |count: fn(&ChangedFile) -> u32| files.iter().map(|file| u64::from(count(file))).sum();
             let mut names: Vec<_> = files.iter().take(FILES_NAMED).map(|file| file.path.as_str()).collect();
             names.extend((files.len() > FILES_NAMED).then_some("…"));
             match files.is_empty() {
                 true => pen.text("checkpoint-same").into_any(),
                 false => (
-                    controls::counts(pen, sum(|file| file.added), sum(|file| file.removed)),
+                    controls::lines(pen, &files),
                     format!(" {}", names.join(", ")),
                 )
                     .into_any(),

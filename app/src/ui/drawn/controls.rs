@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use super::{Pen, html};
-use crate::model::LaneId;
+use crate::message_args;
+use crate::model::{BASE_EFFORTS, ChangedFile, LaneId};
 
 /// A button that calls a REST route.
 #[derive(Default)]
@@ -83,12 +84,14 @@ pub fn text_area(name: &'static str, label: String, text: &str, draft: String, r
     .into_any()
 }
 
-pub fn checkbox(name: &'static str, label: String) -> AnyView {
-    view! { <div class="field"><label class="checkbox"><input type="checkbox" name=name />{label}</label></div> }
+pub fn checkbox(name: &'static str, label: String, checked: bool) -> AnyView {
+    view! { <div class="field"><label class="checkbox"><input type="checkbox" name=name checked=checked />{label}</label></div> }
         .into_any()
 }
 
-pub fn counts(pen: &Pen, added: u64, removed: u64) -> AnyView {
+pub fn lines(pen: &Pen, files: &[ChangedFile]) -> AnyView {
+    let sum = |count: fn(&ChangedFile) -> u32| files.iter().map(|file| u64::from(count(file))).sum();
+    let (added, removed) = (sum(|file| file.added), sum(|file| file.removed));
     let [added, removed] =
         [("+", added), ("−", removed)].map(|(sign, count)| format!("{sign}{}", pen.language.count(count)));
     view! { <span class="counts"><span class="plus">{added}</span>" "<span class="minus">{removed}</span></span> }
@@ -97,4 +100,29 @@ pub fn counts(pen: &Pen, added: u64, removed: u64) -> AnyView {
 
 pub fn empty(text: String) -> AnyView {
     view! { <div class="empty"><p>{text}</p></div> }.into_any()
+}
+
+pub fn text_field(name: &'static str, label: String, value: &str, placeholder: String, draft: String) -> AnyView {
+    view! {
+        <div class="field">
+            <label for=format!("drawn-{name}")>{label}</label>
+            <input id=format!("drawn-{name}") type="text" name=name value=value.to_owned() placeholder=placeholder autocomplete="off" data-draft=draft />
+        </div>
+    }
+    .into_any()
+}
+
+pub fn select(name: String, label: String, choices: Vec<(&'static str, String)>, chosen: &str) -> AnyView {
+    let option = |(value, label): (&'static str, String)| view! { <option value=value selected={value == chosen}>{label}</option> };
+    let options = choices.into_iter().map(option).collect_view();
+    view! { <select id=format!("drawn-{name}") name=name.clone() aria-label=label data-draft=name.clone()>{options}</select> }.into_any()
+}
+
+pub fn efforts(pen: &Pen) -> Vec<(&'static str, String)> {
+    [("", pen.text("tool-default"))].into_iter().chain(BASE_EFFORTS.map(|effort| (effort, effort.into()))).collect()
+}
+
+/// How many files, with their lines.
+pub fn size(pen: &Pen, files: &[ChangedFile]) -> AnyView {
+    (pen.message("changes-count", message_args!(count = files.len())), " ", lines(pen, files)).into_any()
 }

@@ -4,9 +4,9 @@ use leptos::prelude::*;
 
 use super::controls::{self, Button};
 use super::{Pen, forecast};
-use crate::hub::{Hub, changes};
+use crate::hub::{Hub, changes, race};
 use crate::message_args;
-use crate::model::{ChangedFile, Comparison, Lane, LaneKind, Result, Strategy};
+use crate::model::{Comparison, Lane, LaneKind, Result, Strategy};
 
 fn strategies(pen: &Pen) -> impl IntoView + use<> {
     let segment = |strategy: &Strategy| {
@@ -43,21 +43,25 @@ fn outcome(pen: &Pen, lane: &Lane, when: &'static str, title: String, result: An
 pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let (id, files) = (lane.id, changes::list(hub, lane.id, Comparison::default(), false).await?.files);
     let (is_worktree, base) = (lane.kind == LaneKind::Worktree, lane.base_branch.clone().unwrap_or_default());
-    let sum = |count: fn(&ChangedFile) -> u32| files.iter().map(|file| u64::from(count(file))).sum();
     let update = Button::new(pen.text("update-from-base"), "POST", id, "update").saying(pen.text("update-done"));
     let push = Button { show: Some("pushed"), ..Button::new(pen.text("land-push"), "POST", id, "pull-request") };
+    let rivals = lane.race_id.and_then(|race| race::rivals(hub, race).ok()).map_or(0, |all| all.len() - 1);
     let fields = view! {
         <p class="hint">
-            {pen.message("changes-count", message_args!(count = files.len()))}" "
-            {controls::counts(pen, sum(|file| file.added), sum(|file| file.removed))}
+            {controls::size(pen, &files)}
         </p>
         {controls::text_area("message", pen.text("land-message"), &lane.title, format!("{id}.land"), 4)}
+        {(rivals > 0).then(|| controls::checkbox("endRace", pen.message("land-end-race", message_args!(count = rivals)), true))}
         {is_worktree.then(|| view! { {strategies(pen)} <div class="buttons wrap">{update.view()}{push.submitting().view()}</div> })}
     };
     let landed = pen.message("land-done", message_args!(base = base.clone()));
     let remedies = view! {
         <div data-when="ECONFLICT" hidden>{is_worktree.then(|| forecast::resolve(pen, id).view())}</div>
-        <div data-when="EHOOKS" hidden>{controls::checkbox("confirmHooks", pen.text("land-confirm-hooks"))}</div>
+        <div data-when="EHOOKS" hidden>{controls::checkbox("confirmHooks", pen.text("land-confirm-hooks"), false)}</div>
+        <div data-when="EGATE" hidden class="buttons spread wrap">
+            {controls::checkbox("overrideGates", pen.text("land-override"), false)}
+            <a class="button" href=format!("/lanes/{id}/gates")>{pen.text("tab-gates")}</a>
+        </div>
         {is_worktree.then(|| outcome(pen, lane, "landed", landed.clone(), view! { <code data-fill="{commit}"></code> }.into_any()))}
         {outcome(pen, lane, "pushed", pen.text("land-pushed"), view! { <a class="link" target="_blank" rel="noreferrer" data-fill="{url}"></a> }.into_any())}
     };

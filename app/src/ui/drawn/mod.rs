@@ -10,9 +10,12 @@ pub mod conversation;
 pub mod costs;
 pub mod diff;
 mod forecast;
+mod gates;
+mod handoff;
 mod highlight;
 mod land;
 mod markdown;
+mod race;
 pub mod sessions;
 mod trust;
 
@@ -75,13 +78,19 @@ async fn draw<T: Send + 'static>(
 /// A view of a lane's work, at a page's address.
 pub async fn of_work(hub: &Hub, locale: Locale, of: Drawn, lane: Option<LaneId>, address: &str) -> Result<String> {
     let (pen, query) = (&Pen::new(locale), address.split_once('?').unwrap_or_default().1);
-    let lane = || lane.and_then(|id| board::lane(hub, id)).ok_or(Error::NoSuchLane { id: lane.unwrap_or(LaneId(0)) });
+    let id = lane.unwrap_or(LaneId(0));
+    let lane = || board::lane(hub, id).ok_or(Error::NoSuchLane { id });
     match of {
         Drawn::Changes => changes::page(hub, pen, &lane()?, parsed(query)?).await,
         Drawn::Checkpoints => checkpoints::page(hub, pen, &lane()?).await,
         Drawn::Setup => trust::before_start(hub, pen, &lane()?).await,
         Drawn::Comment => comments::dialog(hub, pen, &lane()?, parsed(query)?).await,
         Drawn::Land => land::dialog(hub, pen, &lane()?).await,
+        Drawn::Gates => gates::page(hub, pen, &lane()?).await,
+        Drawn::HandOff => handoff::dialog(hub, pen, &lane()?).await,
+        Drawn::Later => handoff::later(hub, pen, &lane()?).await,
+        Drawn::NewRace => Ok(race::dialog(hub, pen)),
+        Drawn::Comparison => race::comparison(hub, pen, id).await,
     }
 }
 

@@ -6,7 +6,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 
 use super::PipelineField;
 use super::remove::RemoveDialog;
-use crate::model::{EditLane, Lane, LaneKind};
+use crate::model::{EditLane, Lane, LaneKind, LaneStatus};
 use crate::ui::address::{at_query, with_query};
 use crate::ui::notices::notices;
 use crate::ui::task::Task;
@@ -48,6 +48,22 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         let words = words::conflicts(&lane.read())?;
         Some(view! { <a class="conflict" href=format!("/lanes/{id}/changes")>{words}</a> })
     };
+    let links = move || {
+        let lane = lane.read();
+        let earlier = lane.handed_from.and_then(|from| Some((from, workspace.lanes.read_untracked().get(&from)?.title.clone())));
+        let links = [
+            lane.autopilot.as_ref().map(|_| (format!("/lanes/{id}/gates"), tr!("autopilot"))),
+            lane.race_id.map(|race| (format!("/races/{race}"), tr!("race"))),
+            earlier.map(|(from, title)| (format!("/lanes/{from}"), tr!("handoff-from", { "title" => title }))),
+        ];
+        links.into_iter().flatten().map(|(href, label)| view! { <a class="chip" href=href>{label}</a> }).collect_view()
+    };
+    let hand_off = move_tr!("handoff", { "tool" => tool.other().product_name() });
+    let limit = Memo::new(move |_| lane.with(|lane| (lane.status == LaneStatus::Limited || lane.continue_at.is_some()).then_some(lane.continue_at)));
+    let ways_on = move || {
+        let later = limit.get()?.map_or_else(|| tr!("later"), |at| tr!("later-in", { "time" => words::duration(at.seconds_since(workspace.now.get())) }));
+        Some(view! { <div class="buttons wrap ways-on"><a class="button" href="?handoff">{hand_off}</a><a class="button" href="?later">{later}</a></div> })
+    };
     let has_work = Memo::new(move |_| lane.read().changes.as_ref().is_some_and(|changes| changes.files > 0));
     let editor_url = workspace.editor_url(&cwd);
     let copy_path = move |_| notices.copy(&lane.read().cwd);
@@ -74,6 +90,7 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                 </Show>
                 <Menu label=move_tr!("lane-menu")>
                     <button type="button" on:click=move |_| open("edit")>{move_tr!("lane-edit")}</button>
+                    <button type="button" on:click=move |_| open("handoff")>{hand_off}</button>
                     <button type="button" on:click=copy_path>{move_tr!("copy-path")}</button>
                     <a href=editor_url rel="external">{move_tr!("open-in-editor")}</a>
                     <button type="button" class="danger" on:click=move |_| open("remove")>{move_tr!("lane-remove")}</button>
@@ -84,10 +101,12 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                 <span class="chip">{move_tr!("lane-kind", { "kind" => kind.as_str() })}</span>
                 {cost}
                 {port}
+                {links}
                 <span>{agent}</span>
                 {conflicts}
                 <span class="path" title=cwd.clone()>{workspace.short_path(&cwd)}</span>
             </div>
+            {ways_on}
         </div>
         {at_query("edit", move |close| view! { <EditDialog lane=lane.get_untracked() close /> }.into_any())}
         {at_query("remove", move |close| view! { <RemoveDialog lane=lane.get_untracked() close /> }.into_any())}

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 
-use crate::model::{Lane, Pipeline};
+use crate::model::{GateKind, GateState, Lane, Pipeline};
 use crate::ui::task::{Task, latest};
 use crate::ui::widgets::{Choice, ErrorText, Field, Select};
 use crate::ui::workspace::workspace;
@@ -33,8 +33,23 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     });
     let is_current = move || current.get() == Some(index);
     let finished_seconds = move || lane.read().stages.get(index)?.seconds;
-    // A stage that was skipped isn't shown as done.
-    let is_done = move || current.get() > Some(index) && finished_seconds().is_some();
+    let gate = Memo::new(move |_| lane.read().gates.iter().find(|gate| gate.stage == *name.read_value()).cloned());
+    // A stage with a gate is done when that has passed, whatever the agent says. One that was skipped isn't.
+    let is_done = move || match gate.get() {
+        Some(gate) => gate.state == GateState::Passed,
+        None => current.get() > Some(index) && finished_seconds().is_some(),
+    };
+    let evidence = move || {
+        let (gate, lane) = (gate.get()?, lane.read());
+        let took = gate.started_at.filter(|_| gate.kind != GateKind::Approve && gate.state != GateState::Stale);
+        let retries = lane.autopilot.as_ref().filter(|pilot| pilot.retries > 0 && pilot.stage.as_ref() == Some(&gate.stage));
+        let words = words::dotted([
+            Some(tr!("gate-state", { "state" => gate.state.as_str() })),
+            took.map(|start| words::duration(gate.ended_at.unwrap_or_else(|| now.get()).seconds_since(start))),
+            retries.map(|pilot| tr!("gate-retry", { "count" => pilot.retries })),
+        ]);
+        Some(view! { <a class="gate-state" data-gate=gate.state.as_str() title=gate.subject href=format!("/lanes/{}/gates", lane.id)>{words}</a> })
+    };
     let is_detected = move || is_current() && lane.read().stage_detected;
     let time = move || {
         let visit = lane.read().stage_since.filter(|_| is_current()).map(|since| now.get().seconds_since(since));
@@ -43,15 +58,18 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     };
     view! {
         <li class:done=is_done class:detected=is_detected>
-            <button
-                type="button"
-                aria-current=move || is_current().then_some("step")
-                on:click=move |_| task.run(calls::set_stage(lane.read().id, name.get_value()))
-            >
-                <span class="dot" aria-hidden="true"></span>
-                <span class="name">{move || words::stage_name(&name.read_value())}</span>
-                <span class="time">{time}</span>
-            </button>
+            <div>
+                <button
+                    type="button"
+                    aria-current=move || is_current().then_some("step")
+                    on:click=move |_| task.run(calls::set_stage(lane.read().id, name.get_value()))
+                >
+                    <span class="dot" aria-hidden="true"></span>
+                    <span class="name">{move || words::stage_name(&name.read_value())}</span>
+                    <span class="time">{time}</span>
+                </button>
+                {evidence}
+            </div>
         </li>
     }
     .into_any()

@@ -26,6 +26,7 @@ pub fn HomePage() -> impl IntoView {
             <div class="page">
                 <h1>{move_tr!("nav-workspace")}</h1>
                 <p class="hint">{move_tr!("home-hint")}</p>
+                <div class="buttons"><a class="button" href="?race">{move_tr!("race-title")}</a></div>
                 <ActiveRuns />
             </div>
         </Show>

@@ -19,20 +19,22 @@ enum Tab {
     Console,
     Conversation,
     Changes,
+    Gates,
     Checkpoints,
     Runs,
     Shell,
 }
 
 impl Tab {
-    const ALL: [Self; 6] =
-        [Self::Console, Self::Conversation, Self::Changes, Self::Checkpoints, Self::Runs, Self::Shell];
+    const ALL: [Self; 7] =
+        [Self::Console, Self::Conversation, Self::Changes, Self::Gates, Self::Checkpoints, Self::Runs, Self::Shell];
 
     fn segment(self) -> Option<&'static str> {
         match self {
             Self::Console => None,
             Self::Conversation => Some("conversation"),
             Self::Changes => Some("changes"),
+            Self::Gates => Some("gates"),
             Self::Checkpoints => Some("checkpoints"),
             Self::Runs => Some("runs"),
             Self::Shell => Some("shell"),
@@ -44,6 +46,7 @@ impl Tab {
             Self::Console => tr!("tab-console"),
             Self::Conversation => tr!("tab-conversation"),
             Self::Changes => tr!("tab-changes"),
+            Self::Gates => tr!("tab-gates"),
             Self::Checkpoints => tr!("tab-checkpoints"),
             Self::Runs => tr!("runs-title"),
             Self::Shell => tr!("tab-shell"),
@@ -98,6 +101,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
         }
         .into_any(),
         Some(Tab::Changes) => view! { <Drawing of=Drawn::Changes lane=Some(id) /> }.into_any(),
+        Some(Tab::Gates) => view! { <Drawing of=Drawn::Gates lane=Some(id) /> }.into_any(),
         Some(Tab::Checkpoints) => view! { <Drawing of=Drawn::Checkpoints lane=Some(id) /> }.into_any(),
         Some(Tab::Shell) => view! { <LaneConsolePane id shell=true /> }.into_any(),
         _ => view! { <RunSetup lane /> }.into_any(),
@@ -111,7 +115,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
             {body}
         </div>
         {editor}
-        {[Drawn::Comment, Drawn::Land].map(|of| drawn_dialog(of, Some(id)))}
+        {[Drawn::Comment, Drawn::Land, Drawn::HandOff, Drawn::Later].map(|of| drawn_dialog(of, Some(id)))}
     }
     .into_any()
 }

@@ -5,6 +5,7 @@ pub mod home;
 pub mod lane;
 pub mod not_found;
 pub mod overview;
+pub mod race;
 pub mod runs;
 pub mod session;
 pub mod sessions;

@@ -36,6 +36,7 @@ pub fn go_to(lane: &Lane) -> Command {
 pub fn for_the_app(here: &str) -> Vec<Command> {
     let places = [
         (tr!("add-lane"), format!("{here}?add")),
+        (tr!("race-title"), format!("{here}?race")),
         (tr!("nav-workspace"), "/".into()),
         (tr!("overview-title"), "/overview".into()),
         (tr!("sessions-title"), "/sessions".into()),
@@ -68,6 +69,8 @@ pub fn for_lane(lane: &Lane) -> Vec<Command> {
     actions.extend([
         (tr!("tab-conversation"), go("/conversation")),
         (tr!("tab-changes"), go("/changes")),
+        (tr!("tab-gates"), go("/gates")),
+        (tr!("handoff", { "tool" => lane.tool.other().product_name() }), go("?handoff")),
         (tr!("tab-checkpoints"), go("/checkpoints")),
         (tr!("land", { "kind" => lane.kind.as_str() }), go("?land")),
         (tr!("tab-shell"), go("/shell")),

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos_fluent::tr;
 use leptos_router::hooks::use_location;
 
-use crate::model::{Activity, LandingState, Lane, LaneStatus};
+use crate::model::{Activity, GateState, LandingState, Lane, LaneStatus};
 use crate::ui::widgets::{Counts, StatusMark, ToolBadge};
 use crate::ui::words;
 
@@ -41,6 +41,8 @@ fn detail(lane: &Lane) -> String {
         (_, Some(Activity { kind, subject }), _) => {
             tr!("activity", { "kind" => kind.as_str(), "subject" => subject.clone() })
         }
+        _ if let Some(call) = lane.call().filter(|_| lane.status == LaneStatus::Idle) => tr!("autopilot-call", { "call" => call.as_str() }),
+        _ if lane.gates.iter().any(|gate| gate.state == GateState::Running) => tr!("gate-at-work"),
         (.., Some(run)) if lane.status == LaneStatus::Failed && !lane.is_live() => {
             words::run_outcome(run.status, run.exit_code)
         }

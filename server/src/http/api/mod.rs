@@ -3,6 +3,7 @@
 pub mod access;
 pub mod changes;
 mod comments;
+pub mod gates;
 mod images;
 pub mod landing;
 pub mod lanes;
@@ -10,6 +11,7 @@ mod push;
 pub mod runs;
 mod sessions;
 pub mod steering;
+pub mod teamwork;
 pub mod trash;
 mod usage;
 
@@ -70,6 +72,15 @@ pub fn routes() -> Router<Server> {
         .routes(routes!(landing::pull_request))
         .routes(routes!(landing::update, landing::abandon_update))
         .routes(routes!(landing::show_trust, landing::accept_trust))
+        .routes(routes!(gates::list_gates))
+        .routes(routes!(gates::run_gates, gates::stop_gates))
+        .routes(routes!(gates::approve))
+        .routes(routes!(gates::review))
+        .routes(routes!(gates::engage, gates::disengage))
+        .routes(routes!(teamwork::start_race))
+        .routes(routes!(teamwork::show_race))
+        .routes(routes!(teamwork::brief, teamwork::hand_off))
+        .routes(routes!(teamwork::continue_later, teamwork::cancel_continuing))
         .routes(routes!(console::console))
         .routes(routes!(console::shell))
         .routes(routes!(runs::live, runs::start_in_lane))

@@ -1,0 +1,117 @@
+//! Handing a lane's work to the other tool, in a new worktree lane with exactly the same files.
+
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, NotSet, QueryFilter, QueryOrder, Set};
+
+use super::changes::work::Work;
+use super::db::{landing, lane, run};
+use super::git::{Reach, Snapshot};
+use super::sessions::Sessions;
+use super::{Hub, changes, gates, lanes, race, runs, usage};
+use crate::model::{
+    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, RemoveLane, Result, Scope, Speaker, Time, ending, given, shortened,
+};
+
+const MESSAGES_QUOTED: usize = 6;
+const MESSAGE_CHARS: usize = 1500;
+const TASK_CHARS: usize = 20_000;
+const FILES_NAMED: usize = 100;
+
+/// What the user and the agent said at one end of the lane's session. Nothing if its transcript can't be read.
+async fn said(hub: &Hub, row: &lane::Model, from: Option<u64>) -> Vec<Entry> {
+    let Some(session) = row.session_id.clone() else { return Vec::new() };
+    let read = usage::look(hub, Scope::default(), move |view| Sessions::new(view)?.conversation(&session, Passage { from, ..Passage::default() }));
+    let entries = read.await.map(|page| page.entries).unwrap_or_default();
+    entries.into_iter().filter(|entry| matches!(entry.speaker, Speaker::User | Speaker::Agent)).collect()
+}
+
+/// What the lane's agent was first asked.
+pub(super) async fn task(hub: &Hub, row: &lane::Model) -> Result<String> {
+    let prompted = run::Entity::find().filter(run::Column::LaneId.eq(row.id)).filter(run::Column::Prompt.is_not_null());
+    let task = match prompted.order_by_asc(run::Column::Id).one(&hub.db).await?.and_then(|run| run.prompt) {
+        None => said(hub, row, Some(0)).await.into_iter().find(|entry| entry.speaker == Speaker::User).map(|entry| entry.text),
+        prompt => prompt,
+    };
+    Ok(shortened(task.as_ref().unwrap_or(&row.title), TASK_CHARS))
+}
+
+pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
+    let work = Work::of(hub, id).await?;
+    let (row, files, said) = (&work.row, &changes::look(hub, &work).await?.files, said(hub, &work.row, None).await);
+    let author = row.tool.product_name();
+    let messages = said[said.len().saturating_sub(MESSAGES_QUOTED)..].iter().map(|entry| {
+        format!("{}: {}", if entry.speaker == Speaker::User { "User" } else { author }, shortened(&entry.text, MESSAGE_CHARS))
+    });
+    let named = files.iter().take(FILES_NAMED).map(|file| format!("- {} ({}, +{} -{})", file.path, file.status, file.added, file.removed));
+    let more = (files.len() > FILES_NAMED).then(|| format!("- and {} more", files.len() - FILES_NAMED));
+    // Settings that can't be read needn't hold the work up.
+    let reports = gates::list(hub, id).await.into_iter().flat_map(|all| all.gates.into_iter().chain(all.review));
+    let failing = reports.filter(|report| report.gate.state == GateState::Failed).map(|report| {
+        format!("{} {} ({}):\n{}", report.gate.stage, report.gate.kind, report.gate.subject, ending(&report.log, MESSAGE_CHARS)).trim().to_owned()
+    });
+    let sections = [
+        ("The task", task(hub, row).await?),
+        ("Recent messages", messages.collect::<Vec<_>>().join("\n\n")),
+        ("Stage", row.stage.clone().unwrap_or_default()),
+        ("Changed files", named.chain(more).collect::<Vec<_>>().join("\n")),
+        ("Failing gates", failing.collect::<Vec<_>>().join("\n\n")),
+    ];
+    let sections: String = sections.iter().filter(|(_, body)| !body.is_empty()).map(|(title, body)| format!("\n\n## {title}\n{body}")).collect();
+    Ok(format!("You are taking this work over from {author}. Its changes are already in this directory. Read them, then continue.{sections}"))
+}
+
+/// The old lane stays as it is, but no longer does anything by itself.
+pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
+    let (work, alone) = super::landing::claim(hub, id).await?;
+    let (tool, (snapshot, _)) = (work.row.tool.other(), work.workdir.snapshot(Reach::Everything).await?);
+    let head = match &snapshot.parents[..] {
+        [] => return Err(Error::NoCommits { path: work.row.repo }),
+        [head] => head,
+        _ => return Err(Error::GitIsBusy { path: work.row.cwd }),
+    };
+    let brief = match given(&request.brief) {
+        Some(brief) => brief.into(),
+        None => brief(hub, id).await?,
+    };
+    let start = race::safe_start(hub, tool, brief, request.model, request.effort).await?;
+    let new = NewWorktree {
+        source_repo: Some(work.row.repo.clone()),
+        title: Some(format!("{} ({})", shortened(&work.row.title, 900), tool.product_name())),
+        base: Some(head.clone()),
+        pipeline: Some(work.row.pipeline.clone()),
+        tool: Some(tool.to_string()),
+        ..NewWorktree::default()
+    };
+    let new = lanes::create_worktree(hub, new).await?.id;
+    if let Err(error) = take_over(hub, &work, &snapshot, new).await {
+        let _ = lanes::remove(hub, new, RemoveLane { force: true, delete_branch: true }).await;
+        return Err(error);
+    }
+    drop(alone);
+    runs::stand_down(hub, id).await?;
+    runs::start(hub, new, start).await?;
+    super::board::publish(hub, new).await
+}
+
+async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> Result<()> {
+    let row = &old.row;
+    let linked = lane::ActiveModel {
+        handed_from: Set(Some(row.id)),
+        // A `repo` lane's work is for the branch that it is on.
+        base_branch: Set(if row.base_commit.is_some() { row.base_branch.clone() } else { old.git.current_branch().await? }),
+        base_commit: row.base_commit.clone().map_or(NotSet, |commit| Set(Some(commit))),
+        stage: Set(row.stage.clone()),
+        stage_since: Set(row.stage.as_ref().map(|_| Time::now())),
+        ..lane::change(new)
+    };
+    linked.update(&hub.db).await?;
+    // What has landed already is no part of the new lane's changes either.
+    if let Some(landed) = landing::last_done(row.id).one(&hub.db).await? {
+        landing::ActiveModel { id: NotSet, lane_id: Set(new), ..landed.into_active_model().reset_all() }.insert(&hub.db).await?;
+    }
+    let work = Work::of(hub, new).await?;
+    let (mut clean, index) = work.workdir.snapshot(Reach::Everything).await?;
+    work.workdir.widen(&mut clean, &index, &snapshot.tree).await?;
+    index.switch_files(&clean.tree, &snapshot.tree).await?;
+    changes::look_soon(hub, new);
+    Ok(())
+}
