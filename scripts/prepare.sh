@@ -81,7 +81,7 @@ need_program() {
 
 need_tmux_and_git() {
   need_program 3 2 tmux -V
-  need_program 2 31 git --version
+  need_program 2 38 git --version
 }
 
 need_node() {

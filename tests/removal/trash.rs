@@ -181,13 +181,14 @@ fn a_removal_that_a_kill_cuts_off_is_finished_at_the_next_start() {
     let lane = app.worktree(&repo, "fix");
     make_a_mess(&app.checkout(&lane.cwd));
     let before = contents(&app.checkout(&lane.cwd));
-    let pause_once = "rm \"$0\"; : >~/gate; while [ -e ~/gate ]; do sleep 0.1; done";
-    repo.hook("reference-transaction", &format!("[ $1 = committed ] || exit 0; {pause_once}"));
+    let pause = r#""$GIT" "$@"; : >~/gate; while [ -e ~/gate ]; do sleep 0.1; done; exit"#;
+    app.wrap_git(&format!("case $* in *update-ref*) [ -e ~/gate ] || {{ {pause}; }}; esac"));
     let (client, path) = (app.clone(), lane.at("?force=true"));
     let call = thread::spawn(move || client.try_send("DELETE", &path, "").is_err());
-    wait_until("the hook", || gate.exists());
+    wait_until("the first ref", || gate.exists());
     app.restart();
     assert!(call.join().unwrap());
+    app.wrap_git("");
     fs::remove_file(gate).unwrap();
 
     assert!(app.lanes().is_empty() && !lane.cwd.exists());

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::app::App;
-use super::process::Ran;
+use super::process::{Ran, locate};
 
 /// A checkout: a repository's own, a worktree or a submodule.
 pub struct Repo<'a> {
@@ -21,6 +21,13 @@ impl App {
         repo.write(".gitignore", ".env\nbuild/\n");
         repo.commit("README", "first\n");
         repo
+    }
+
+    /// Puts a script in front of every call to git. `$GIT` is the real one, which runs unless the script exits.
+    pub fn wrap_git(&self, script: &str) {
+        let (real, draft) = (locate("git").unwrap(), self.bin.join("git.draft"));
+        write_script(&draft, &format!("GIT='{}'\n{script}\nexec \"$GIT\" \"$@\"", real.display()));
+        fs::rename(draft, self.bin.join("git")).unwrap();
     }
 
     pub fn checkout(&self, path: impl AsRef<Path>) -> Repo<'_> {

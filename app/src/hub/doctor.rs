@@ -10,8 +10,8 @@ use crate::model::{Error, Result, Tool};
 
 /// The first with client flags, which keep a hidden viewer from resizing a pane.
 const OLDEST_TMUX: (u32, u32) = (3, 2);
-/// The first with `rev-parse --path-format`.
-const OLDEST_GIT: (u32, u32) = (2, 31);
+/// The first with `merge-tree --write-tree`.
+const OLDEST_GIT: (u32, u32) = (2, 38);
 
 pub struct Check {
     pub name: &'static str,
