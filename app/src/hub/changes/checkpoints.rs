@@ -95,13 +95,19 @@ async fn store(hub: &Hub, work: &Work, kind: CheckpointKind, snapshot: &Snapshot
     Ok(row.into())
 }
 
-/// Makes the lane's files the checkpoint's, and leaves its commits and its index alone. Returns the checkpoint that
-/// undoes this.
+/// Makes the lane's files the checkpoint's, and leaves its commits and its index alone, but for ending a merge that
+/// began later. Returns the checkpoint that undoes this.
 pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Checkpoint> {
     let (work, _alone) = landing::claim(hub, lane).await?;
     let target = find(hub, lane, id).await?.commit_id;
     let (undo, snapshot, index) = back_up(hub, &work, CheckpointKind::BeforeRestore, &target).await?;
     index.switch_files(&snapshot.tree, &target).await?;
+    // Committed as the result of a merge that began later, these files would revert all that it brought in.
+    if let Some(merging) = work.workdir.merge_head()
+        && !work.git.is_ancestor(&merging, &target).await?
+    {
+        work.git.reset_index().await?;
+    }
     look_soon(hub, lane);
     Ok(undo)
 }

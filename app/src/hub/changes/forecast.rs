@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use super::survey::Survey;
+use super::survey::{Survey, look_soon};
 use crate::hub::git::Git;
 use crate::hub::locks::guard;
 use crate::hub::{Hub, board};
@@ -35,7 +35,9 @@ impl Forecast {
 }
 
 struct Merger {
-    git: Git,
+    repo: String,
+    /// Made for the first merge that isn't known already.
+    git: Option<Git>,
     earlier: Results,
     kept: Results,
 }
@@ -46,9 +48,13 @@ impl Merger {
         let result = match self.earlier.get(&key) {
             Some(known) => known.clone(),
             None => {
-                let trial = self.git.try_merge(ours, theirs).await?;
+                let git = match &self.git {
+                    Some(git) => git,
+                    None => self.git.insert(Git::at(&self.repo).without_merge_drivers().await?),
+                };
+                let trial = git.try_merge(ours, theirs).await?;
                 match parent {
-                    Some(parent) => (self.git.private_commit(&trial.tree, &[parent.into()]).await?, trial.conflicts),
+                    Some(parent) => (git.private_commit(&trial.tree, &[parent.into()]).await?, trial.conflicts),
                     None => (String::new(), trial.conflicts),
                 }
             }
@@ -83,11 +89,17 @@ pub fn soon(hub: &Hub, repo: String) {
 /// Works the forecast out from the lanes' last surveys, and shows it.
 pub async fn of_repo(hub: &Hub, repo: &str) -> Forecast {
     let _one_at_a_time = hub.surveys.forecasting.hold(repo.into()).await;
+    // A look that was under way when its lane was removed has left a survey behind.
+    let lanes: Vec<_> = guard(&hub.surveys.known).keys().copied().collect();
+    for id in lanes.into_iter().filter(|id| board::lane(hub, *id).is_none()) {
+        guard(&hub.surveys.known).remove(&id);
+    }
     let in_repo = |(id, (own, survey)): (&LaneId, &(String, Arc<Survey>))| (own == repo).then(|| (*id, survey.clone()));
     let surveys: BTreeMap<_, _> = guard(&hub.surveys.known).iter().filter_map(in_repo).collect();
     let earlier = guard(&hub.surveys.trials.0).remove(repo).unwrap_or_default();
     let (mut merger, mut forecast, mut candidates) =
-        (Merger { git: Git::at(repo), earlier, kept: Results::new() }, Forecast::default(), Vec::new());
+        (Merger { repo: repo.into(), git: None, earlier, kept: Results::new() }, Forecast::default(), Vec::new());
+    let mut failed = BTreeSet::new();
 
     for (id, survey) in surveys.iter().filter(|(_, survey)| !survey.files.is_empty()) {
         let (commit, paths) = match &survey.base {
@@ -96,6 +108,7 @@ pub async fn of_repo(hub: &Hub, repo: &str) -> Forecast {
                     Ok(merged) => merged,
                     Err(error) => {
                         tracing::warn!("lane {id} has no forecast: {error}");
+                        failed.insert(*id);
                         continue;
                     }
                 }
@@ -112,8 +125,10 @@ pub async fn of_repo(hub: &Hub, repo: &str) -> Forecast {
     }
     for (index, one) in candidates.iter().enumerate() {
         for other in candidates[index + 1..].iter().filter(|other| one.meets(other)) {
-            let mut paths =
-                merger.merge(&one.commit, &other.commit, None).await.map(|(_, paths)| paths).unwrap_or_default();
+            let Ok((_, mut paths)) = merger.merge(&one.commit, &other.commit, None).await else {
+                failed.extend([one.id, other.id]);
+                continue;
+            };
             // Two bases may also conflict with each other, which is neither lane's doing.
             if surveys[&one.id].base.as_ref().map(|base| &base.tip)
                 != surveys[&other.id].base.as_ref().map(|base| &base.tip)
@@ -126,7 +141,11 @@ pub async fn of_repo(hub: &Hub, repo: &str) -> Forecast {
         }
     }
     forecast.order = landing_order(&forecast.conflicts, |id| surveys[id].base.is_some());
-    guard(&hub.surveys.trials.0).insert(repo.into(), merger.kept);
+    // No ref keeps a snapshot or a trial, so `git gc` may have pruned them. Another look writes them again.
+    if failed.is_empty() {
+        guard(&hub.surveys.trials.0).insert(repo.into(), merger.kept);
+    }
+    failed.into_iter().for_each(|id| look_soon(hub, id));
 
     for (id, survey) in &surveys {
         let (mut conflicts, order) = forecast.for_lane(*id);

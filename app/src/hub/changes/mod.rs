@@ -50,7 +50,7 @@ pub async fn list(hub: &Hub, id: LaneId, comparison: Comparison, with_forecast: 
         None => survey.files.clone(),
     };
     let (conflicts, order) = if with_forecast {
-        survey::catch_up(hub, &work.row.repo).await;
+        survey::catch_up(hub, &work, &survey).await;
         forecast::of_repo(hub, &work.row.repo).await.for_lane(id)
     } else {
         board::lane(hub, id)

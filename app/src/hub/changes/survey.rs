@@ -72,8 +72,11 @@ impl Survey {
 /// Takes a snapshot now. If that shows something new, the forecast and the pages follow.
 pub async fn look(hub: &Hub, work: &Work) -> Result<Arc<Survey>> {
     let _one_at_a_time = hub.surveys.looking.hold(work.row.id).await;
-    let (snapshot, _) = work.workdir.snapshot(Reach::Capped).await?;
-    measure(hub, work, snapshot).await
+    // This snapshot answers whatever the watches have told of so far.
+    let signals = guard(&hub.surveys.followed).get(&work.row.id).cloned();
+    signals.inspect(|signals| signals.files.store(false, Ordering::Relaxed));
+    let survey = async { measure(hub, work, work.workdir.snapshot(Reach::Capped).await?.0).await }.await;
+    survey.inspect_err(|_| look_soon(hub, work.row.id))
 }
 
 async fn measure(hub: &Hub, work: &Work, snapshot: Snapshot) -> Result<Arc<Survey>> {
@@ -144,14 +147,24 @@ pub fn look_soon(hub: &Hub, id: LaneId) {
     }
 }
 
-/// Looks at those of a repository's lanes whose last survey may be out of date.
-pub(super) async fn catch_up(hub: &Hub, repo: &str) {
-    for lane in
-        board::subscribe(hub).0.into_iter().filter(|lane| lane.repo == repo && lane.status != LaneStatus::Missing)
-    {
+/// After a look at one lane, looks at those others of its repository whose last survey may be out of date.
+pub(super) async fn catch_up(hub: &Hub, work: &Work, fresh: &Survey) {
+    let (lanes, tip) = (board::subscribe(hub).0, |survey: &Survey| survey.base.as_ref().map(|base| base.tip.clone()));
+    for lane in lanes.into_iter().filter(|lane| lane.repo == work.row.repo && lane.status != LaneStatus::Missing) {
         let signals = follow(hub, lane.id);
-        // A lane that can't be read has no part in the forecast, and says why when it is asked itself.
-        let _ = refresh(hub, lane.id, &signals).await;
+        if lane.id == work.row.id {
+            continue;
+        }
+        let looking = hub.surveys.looking.hold(lane.id).await;
+        let has_same_base = lane.base_branch == work.row.base_branch
+            && guard(&hub.surveys.known).get(&lane.id).is_some_and(|(_, known)| tip(known) == tip(fresh));
+        let is_quiet = ![&signals.files, &signals.directories].iter().any(|flag| flag.load(Ordering::Relaxed))
+            && !hub.surveys.watches.is_short(lane.id);
+        drop(looking);
+        if !(has_same_base && is_quiet) {
+            // A lane that can't be read has no part in the forecast, and says why when it is asked itself.
+            let _ = refresh(hub, lane.id, &signals).await;
+        }
     }
 }
 
@@ -176,15 +189,11 @@ async fn keep_known(hub: Hub, id: LaneId, signals: Arc<Signals>) {
             Err(error @ Error::ProgramFailed { .. }) => tracing::warn!("lane {id}: {error}"),
             _ => {}
         }
-        let is_unwatched = || {
-            hub.surveys.watches.is_short(id)
-                && board::lane(&hub, id).is_some_and(|lane| lane.status == LaneStatus::Working)
-        };
-        while tokio::time::timeout(UNWATCHED_INTERVAL, signals.wake.notified()).await.is_err() {
-            if is_unwatched() {
-                signals.files.store(true, Ordering::Relaxed);
-                break;
-            }
+        let is_working = || board::lane(&hub, id).is_some_and(|lane| lane.status == LaneStatus::Working);
+        if hub.surveys.watches.is_short(id) {
+            while tokio::time::timeout(UNWATCHED_INTERVAL, signals.wake.notified()).await.is_err() && !is_working() {}
+        } else {
+            signals.wake.notified().await;
         }
         // A lane that never stops changing gets at most a third of the time.
         tokio::time::sleep(PAUSE.max(took * 2)).await;
@@ -197,21 +206,21 @@ async fn refresh(hub: &Hub, id: LaneId, signals: &Arc<Signals>) -> Result<()> {
     let work = Work::of(hub, id).await?;
     let known = guard(&hub.surveys.known).get(&id).map(|(_, survey)| survey.snapshot.clone());
     let is_stale = signals.files.swap(false, Ordering::Relaxed) || hub.surveys.watches.is_short(id);
+    let take = async || {
+        work.workdir.snapshot(Reach::Capped).await.inspect_err(|_| signals.files.store(true, Ordering::Relaxed))
+    };
     let mut snapshot = match known.filter(|_| !is_stale) {
         Some(known) => known,
-        None => {
-            work.workdir.snapshot(Reach::Capped).await.inspect_err(|_| signals.files.store(true, Ordering::Relaxed))?.0
-        }
+        None => take().await?.0,
     };
-    let ignored = snapshot.ignored.iter().cloned().collect();
-    let ignores_others = std::mem::replace(&mut *guard(&signals.ignored), ignored)
-        .iter()
-        .any(|path| path.is_dir() && !snapshot.ignored.contains(path));
-    if signals.directories.swap(false, Ordering::Relaxed) || ignores_others {
-        let (shared, signals, row, workdir) = (hub.clone(), signals.clone(), work.row.clone(), work.workdir.clone());
+    let mut must_cover = signals.directories.swap(false, Ordering::Relaxed) | signals.ignore(&snapshot.ignored);
+    while std::mem::take(&mut must_cover) {
+        let (shared, own, row, workdir) = (hub.clone(), signals.clone(), work.row.clone(), work.workdir.clone());
         // Files may have appeared in a directory before it was watched.
-        if blocking(move || shared.surveys.watches.cover(&row, &workdir, &signals)).await? {
-            snapshot = work.workdir.snapshot(Reach::Capped).await?.0;
+        if blocking(move || shared.surveys.watches.cover(&row, &workdir, &own)).await? {
+            snapshot = take().await?.0;
+            // One of those directories may turn out to be ignored.
+            must_cover = signals.ignore(&snapshot.ignored);
         }
     }
     measure(hub, &work, snapshot).await.map(drop)

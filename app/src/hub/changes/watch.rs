@@ -26,6 +26,15 @@ pub struct Signals {
     pub ignored: Mutex<HashSet<PathBuf>>,
 }
 
+impl Signals {
+    /// Takes git's latest list, and says whether it differs in a directory.
+    pub fn ignore(&self, paths: &[PathBuf]) -> bool {
+        let now: HashSet<_> = paths.iter().cloned().collect();
+        let before = std::mem::replace(&mut *guard(&self.ignored), now.clone());
+        now.symmetric_difference(&before).any(|path| path.is_dir())
+    }
+}
+
 #[derive(Clone, PartialEq)]
 enum Concern {
     Files,
@@ -61,7 +70,9 @@ impl Watches {
 
         let heads = git::common_dir(&workdir.git_dir).join("refs/heads");
         let place = |branch: &String, concern: fn(OsString) -> Concern| {
-            let file = heads.join(branch);
+            // Once `a/b` is packed, git removes the directory `a` until the branch next moves.
+            let whole = heads.join(branch);
+            let file = whole.ancestors().find(|part| part.parent().is_some_and(Path::is_dir))?;
             Some((file.parent()?.to_owned(), concern(file.file_name()?.into())))
         };
         let mut wanted: Vec<_> = ["HEAD", "index", "MERGE_HEAD", "ORIG_HEAD"]
@@ -145,8 +156,8 @@ fn tell(listeners: &mut Listeners, event: Option<Event>) {
                 Concern::Files if name != ".git" && !guard(&signals.ignored).contains(path) => {
                     raise(signals, true, is_directory)
                 }
-                Concern::Own(own) if own == name => raise(signals, true, name == "HEAD"),
-                Concern::Base(base) if base == name => raise(signals, false, false),
+                Concern::Own(own) if own == name => raise(signals, true, name == "HEAD" || is_directory),
+                Concern::Base(base) if base == name => raise(signals, false, is_directory),
                 _ => {}
             }
         }

@@ -57,7 +57,7 @@ impl Git {
             "--no-squash",
             "--quiet",
         ];
-        self.run(&[&["merge"], &options[..], &[to]].concat()).await.map(drop)
+        self.run_when_unlocked(&[&["merge"], &options[..], &[to]].concat()).await
     }
 
     /// Fails if the ref isn't at `from`.
@@ -67,7 +67,7 @@ impl Git {
 
     /// Makes the index HEAD's, and leaves the files alone.
     pub async fn reset_index(&self) -> Result<()> {
-        self.run(&["reset", "--quiet", "--no-recurse-submodules"]).await.map(drop)
+        self.run_when_unlocked(&["reset", "--quiet", "--no-recurse-submodules"]).await
     }
 
     /// Leaves the merge uncommitted, and says which files conflict.

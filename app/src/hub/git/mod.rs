@@ -3,6 +3,7 @@
 mod branches;
 mod commit;
 mod diff;
+mod drivers;
 mod merge;
 mod provision;
 mod snapshot;
@@ -12,6 +13,7 @@ mod worktrees;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Output;
+use std::time::Duration;
 
 use tokio::process::Command;
 
@@ -25,11 +27,16 @@ use crate::model::{Error, Result};
 pub const REPOSITORY_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
 
+const LOCK_ATTEMPTS: u32 = 30;
+const LOCK_PAUSE: Duration = Duration::from_millis(100);
+
 /// git, run in one directory.
 #[derive(Clone)]
 pub struct Git {
     directory: PathBuf,
     env: Vec<(OsString, OsString)>,
+    /// Each as `-c` takes it.
+    settings: Vec<String>,
     is_for_the_user: bool,
     runs_hooks: bool,
 }
@@ -44,7 +51,13 @@ pub struct Checkout {
 
 impl Git {
     pub fn at(directory: impl AsRef<Path>) -> Self {
-        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), is_for_the_user: false, runs_hooks: false }
+        Self {
+            directory: directory.as_ref().to_owned(),
+            env: Vec::new(),
+            settings: Vec::new(),
+            is_for_the_user: false,
+            runs_hooks: false,
+        }
     }
 
     pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
@@ -66,6 +79,7 @@ impl Git {
         // A split index would keep a part of each copy in the agent's git directory.
         let always = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
         let settings = always.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
+        let settings = settings.chain(self.settings.iter().map(String::as_str));
         let mut command = Command::new("git");
         command.arg("-C").arg(&self.directory).arg("--no-optional-locks");
         command.args(settings.flat_map(|setting| ["-c", setting])).args(args);
@@ -84,6 +98,19 @@ impl Git {
 
     async fn run(&self, args: &[&str]) -> Result<String> {
         process::printed("git", &self.output(args, b"").await?)
+    }
+
+    /// For a change to a checkout's own index, which an editor or a prompt may have locked for a moment.
+    async fn run_when_unlocked(&self, args: &[&str]) -> Result<()> {
+        for _ in 1..LOCK_ATTEMPTS {
+            match self.run(args).await {
+                Err(Error::ProgramFailed { detail, .. }) if detail.contains("index.lock") => {
+                    tokio::time::sleep(LOCK_PAUSE).await;
+                }
+                outcome => return outcome.map(drop),
+            }
+        }
+        self.run(args).await.map(drop)
     }
 
     /// For questions that git answers with "no" by failing.

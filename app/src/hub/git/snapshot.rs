@@ -48,7 +48,7 @@ pub struct Index {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Leaves out what is too large.
+    /// Leaves out what is too large, and runs no filter that the agent could have written.
     Capped,
     Everything,
 }
@@ -88,7 +88,11 @@ impl Workdir {
 
     /// The snapshot, and an index that holds exactly it.
     pub async fn snapshot(&self, reach: Reach) -> Result<(Snapshot, Index)> {
-        let (index, mut snapshot) = (self.copy_index()?, Snapshot::default());
+        let (mut index, mut snapshot) = (self.copy_index()?, Snapshot::default());
+        if reach == Reach::Capped {
+            index.git = index.git.without_own_filters().await?;
+            index.git.settings.push("core.safecrlf=false".into());
+        }
         // Each option is spelled out, because the user's settings can hide untracked files and submodules.
         let options =
             ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];

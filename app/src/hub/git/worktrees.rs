@@ -25,14 +25,18 @@ impl Git {
         Ok(entries.filter_map(|entry| entry.lines().next()?.strip_prefix("worktree ")).map(String::from).collect())
     }
 
-    /// The checkout that is rebasing or bisecting a branch, and so is on it although its HEAD is detached.
+    /// The checkout that is in the middle of a merge or the like on a branch. One that is rebasing or bisecting it is
+    /// on it although its HEAD is detached.
     pub async fn worktree_busy_with(&self, branch: &str) -> Result<Option<String>> {
         let common = PathBuf::from(self.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"]).await?);
         let linked = common.join("worktrees").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let is_busy = |git_dir: &PathBuf| {
             let names = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
             let mut named = names.into_iter().flat_map(|name| fs::read_to_string(git_dir.join(name)));
+            let is_merging =
+                ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"].iter().any(|name| git_dir.join(name).exists());
             named.any(|name| name.trim_end().trim_start_matches("refs/heads/") == branch)
+                || (is_merging && super::checked_out_branch(git_dir).flatten().is_some_and(|own| own == branch))
         };
         let busy = linked.chain([common.clone()]).find(is_busy);
         Ok(busy.map(|git_dir| text(&recorded_location(&git_dir).unwrap_or(self.directory.clone()))))

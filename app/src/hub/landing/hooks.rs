@@ -1,9 +1,13 @@
 //! Hooks run outside any sandbox, so those that an agent has written wait for the user's word.
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::hub::Hub;
 use crate::hub::changes::work::Work;
+use crate::hub::home::text;
 use crate::model::{ChangedFile, Error, Land, Names, Result};
 
 /// How the files begin that tell the common hook managers what to run.
@@ -18,7 +22,14 @@ const MANAGERS: [&str; 8] = [
     "prek.toml",
 ];
 
-pub async fn refuse_if_changed(hub: &Hub, work: &Work, files: &[ChangedFile], request: &Land) -> Result<()> {
+/// `ignored` is what the lane ignores, if the hooks are to run in the lane itself.
+pub async fn refuse_if_changed(
+    hub: &Hub,
+    work: &Work,
+    files: &[ChangedFile],
+    ignored: &[PathBuf],
+    request: &Land,
+) -> Result<()> {
     let configured = work.git.clone().for_the_user(hub).await.hooks_path().await?.map(PathBuf::from);
     // An absolute path in the lane's own checkout is the lane's as well.
     let directory = configured.map(|path| {
@@ -34,11 +45,24 @@ pub async fn refuse_if_changed(hub: &Hub, work: &Work, files: &[ChangedFile], re
             .is_some_and(|directory| Path::new(path).starts_with(directory) || directory.starts_with(path))
             || MANAGERS.iter().any(|name| path.starts_with(name))
     };
-    let changed: Vec<_> =
+    let mut changed: Vec<_> =
         files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).filter(is_hook).cloned().collect();
+    changed.extend(directory.iter().flat_map(|directory| hidden_hooks(work, directory, ignored)));
     if changed.is_empty() || request.confirm_hooks {
         Ok(())
     } else {
         Err(Error::HooksChanged { paths: Names(changed) })
     }
+}
+
+/// The ignored hooks of a worktree lane that aren't the same in its repository.
+fn hidden_hooks(work: &Work, directory: &Path, ignored: &[PathBuf]) -> Vec<String> {
+    let (top, repo) = (&work.workdir.top, Path::new(&work.row.repo));
+    let files = WalkDir::new(top.join(directory)).max_depth(1).into_iter().flatten().map(|entry| entry.into_path());
+    let hidden = files.filter(|file| file.is_file() && ignored.iter().any(|path| file.starts_with(path)));
+    let differing = |file: PathBuf| {
+        let name = file.strip_prefix(top).ok()?;
+        (fs::read(&file).ok() != fs::read(repo.join(name)).ok()).then(|| text(name))
+    };
+    hidden.filter_map(differing).collect()
 }

@@ -82,7 +82,8 @@ async fn commit_in_place(hub: &Hub, work: &Work, request: &Land) -> Result<Optio
     let (message, (snapshot, index)) = (message(work, request)?, work.workdir.snapshot(Reach::Everything).await?);
     update::refuse_unresolved(work).await?;
     let origin = work.origin(work.base(hub, &snapshot.commit).await?.as_ref(), &snapshot.commit).await?;
-    hooks::refuse_if_changed(hub, work, &work.git.changed_files(&origin, &snapshot.tree).await?, request).await?;
+    let files = work.git.changed_files(&origin, &snapshot.tree).await?;
+    hooks::refuse_if_changed(hub, work, &files, &snapshot.ignored, request).await?;
     commit_snapshot(work, &snapshot, index.git.clone().for_the_user(hub).await, &message).await
 }
 
@@ -126,14 +127,14 @@ async fn land_worktree(hub: &Hub, work: &Work, request: &Land, strategy: Strateg
     if arriving.is_empty() {
         return Err(Error::NothingToLand);
     }
-    hooks::refuse_if_changed(hub, work, &arriving, request).await?;
+    hooks::refuse_if_changed(hub, work, &arriving, &[], request).await?;
     let paths: Vec<_> = arriving.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
     refuse_if_in_the_way(&work.row.repo, branch, &paths).await?;
 
     let scratch = Scratch::make(hub, work, &base.tip).await?;
     let made = async {
         // Only a merge brings the lane's own commit into the base, so only then does that pass the hooks too.
-        let own = match has_pending(work, &snapshot).await? {
+        let mut own = match has_pending(work, &snapshot).await? {
             true => scratch.commit(&snapshot.tree, &[head], &message, strategy == Strategy::Merge).await?,
             false => head.clone(),
         };
@@ -147,6 +148,10 @@ async fn land_worktree(hub: &Hub, work: &Work, request: &Land, strategy: Strateg
                 trial => return Err(Error::Conflict { paths: Names(trial.conflicts) }),
             },
         };
+        // The lane's files stay as they are, and would seem to undo what a hook has done to its commit.
+        if git.differ(&own, &snapshot.commit).await? {
+            own = scratch.commit(&snapshot.tree, &[head], &message, false).await?;
+        }
         git.set_ref(&work.private_ref("landing"), &landed).await?;
         git.set_ref(&work.private_ref(format!("landed-{own}")), &own).await?;
         Ok((own, landed))

@@ -14,10 +14,17 @@ pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<S
     let remote = work.git.push_remote(&branch).await?.ok_or(Error::NoRemote)?;
     let program = which::which_in("gh", env.get("PATH"), "/").map_err(|_| Error::ProgramMissing { program: "gh" })?;
     let base = work.row.base_branch.as_deref().ok_or(Error::NotAWorktree)?;
+    let base = base.strip_prefix(&format!("{remote}/")).unwrap_or(base);
+    // The push would go straight into the base.
+    if branch == base {
+        return Err(Error::Detached);
+    }
 
     update::conclude(hub, &work).await?;
     commit_in_place(hub, &work, &request).await?;
-    changes::look_soon(hub, id);
+    if changes::look(hub, &work).await?.files.is_empty() {
+        return Err(Error::NothingToLand);
+    }
     work.git.clone().for_the_user(hub).await.push(&remote, &branch).await?;
 
     let gh = async |args: &[&str]| {
@@ -26,7 +33,6 @@ pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<S
         process::printed("gh", &process::exchange("gh", &mut gh, b"", Some(process::PATIENCE)).await?)
     };
     let (title, body) = message.split_once('\n').unwrap_or((&message, ""));
-    let base = base.strip_prefix(&format!("{remote}/")).unwrap_or(base);
     let printed =
         match gh(&["pr", "create", "--head", &branch, "--base", base, "--title", title, "--body", body.trim()]).await {
             // gh refuses a second one, and gives the first one's address.

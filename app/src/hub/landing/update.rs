@@ -8,8 +8,11 @@ use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, checkpoints};
 use crate::hub::git::Reach;
 use crate::hub::home::AtPath;
-use crate::hub::{Hub, messages};
+use crate::hub::{Hub, board, messages};
 use crate::model::{CheckpointKind, Error, LaneId, Names, Result, Updated};
+
+/// How the request to the agent begins.
+const REQUEST: &str = "I have begun merging";
 
 /// In the lane's git directory while a merge of AgentHub's is under way: the commit being merged, and its conflicts.
 fn record(work: &Work) -> PathBuf {
@@ -71,9 +74,9 @@ async fn merge(hub: &Hub, work: &Work, resolve: bool) -> Result<Vec<String>> {
 }
 
 async fn ask_agent(hub: &Hub, work: &Work, conflicts: &[String]) -> Result<()> {
-    let files: Vec<_> = conflicts.iter().map(|path| format!("- {}", path.escape_debug())).collect();
+    let files: Vec<_> = conflicts.iter().map(|path| format!("- {}", path.replace(char::is_control, "?"))).collect();
     let text = format!(
-        "I have begun merging {} into this branch, and these files conflict:\n{}\nResolve each so that the work of both \
+        "{REQUEST} {} into this branch, and these files conflict:\n{}\nResolve each so that the work of both \
          sides is kept, and remove every conflict marker. Don't commit or abort the merge: it is committed for you when \
          your turn ends.",
         base_name(work),
@@ -92,7 +95,11 @@ pub(super) async fn refuse_unresolved(work: &Work) -> Result<()> {
     let mut paths = [work.git.unmerged().await?, own_conflicts(work).unwrap_or_default()].concat();
     paths.sort();
     paths.dedup();
-    let is_marker = |line: &[u8]| line.starts_with(b"<<<<<<< ") || line.starts_with(b">>>>>>> ");
+    // Markers are longer than seven after a rename, or if an attribute says so.
+    let is_marker = |line: &[u8]| {
+        let length = line.iter().take_while(|byte| b"<>".contains(byte) && **byte == line[0]).count();
+        length >= 7 && line.get(length) == Some(&b' ')
+    };
     let has_markers = |path: &PathBuf| {
         path.is_file() && fs::read(path).is_ok_and(|bytes| bytes.split(|byte| *byte == b'\n').any(is_marker))
     };
@@ -117,8 +124,14 @@ pub(super) async fn conclude(hub: &Hub, work: &Work) -> Result<()> {
 
 /// After a turn. A merge that the agent or the user began is theirs to commit.
 pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
-    let _alone = hub.work_locks.hold(id).await;
-    let Some(work) = Work::of(hub, id).await.ok().filter(|work| own_conflicts(work).is_some()) else { return };
+    // The next turn may have begun already, and then its end will do.
+    let Some((work, _alone)) = claim(hub, id).await.ok().filter(|(work, _)| own_conflicts(work).is_some()) else {
+        return;
+    };
+    // A deleted or binary file has no markers, and would pass for resolved before the agent has heard of it.
+    if board::lane(hub, id).is_some_and(|lane| lane.queue.iter().any(|message| message.text.starts_with(REQUEST))) {
+        return;
+    }
     // A failure shows as a merge that is still under way, and is told when the user lands.
     let _ = conclude(hub, &work).await;
     changes::look_soon(hub, id);

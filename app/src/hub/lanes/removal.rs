@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::trash::{self, Parts};
+use crate::hub::changes::work::Work;
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::text;
@@ -16,7 +17,11 @@ pub async fn plan_removal(hub: &Hub, id: LaneId) -> Result<RemovalPlan> {
     let mut plan = contents(&row).await;
     if let Some((branch, tip)) = own_branch(&row).await {
         let git = Git::at(&row.repo);
-        let base = git.commit(row.base_branch.as_deref().unwrap_or_default()).await?.or(row.base_commit);
+        // After a squash, the base has the lane's work without its commits.
+        let base = match async { Work::of(hub, id).await?.base(hub, &tip).await }.await {
+            Ok(Some(base)) => Some(base.side),
+            _ => git.commit(row.base_branch.as_deref().unwrap_or_default()).await?.or(row.base_commit),
+        };
         plan.unmerged_commits = git.commits_ahead(&tip, &base.unwrap_or_default()).await.unwrap_or(0);
         plan.branch = Some(branch);
     }

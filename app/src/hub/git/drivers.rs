@@ -1,0 +1,44 @@
+//! Keeping git's filters and merge drivers from running an agent's code in the background.
+
+use std::path::Path;
+
+use super::Git;
+use crate::model::Result;
+
+impl Git {
+    /// The name and the command of each driver whose setting matches.
+    async fn drivers(&self, pattern: &str) -> Result<Vec<(String, String)>> {
+        let settings = self.ask(&["config", "-z", "--get-regexp", pattern]).await?.unwrap_or_default();
+        let entries = settings.split('\0').filter_map(|entry| entry.split_once('\n'));
+        Ok(entries.filter_map(|(key, command)| Some((key.rsplit_once('.')?.0.into(), command.into()))).collect())
+    }
+
+    /// Turns off the filters that run a file of this checkout. The others, such as Git LFS, have to stay: without
+    /// them each of their files would look changed.
+    pub async fn without_own_filters(mut self) -> Result<Self> {
+        for (name, command) in self.drivers(r"^filter\..*\.(clean|smudge|process)$").await? {
+            if names_a_file_in(&self.directory, &command) {
+                let off = ["clean=", "smudge=", "process=", "required=false"];
+                self.settings.extend(off.map(|setting| format!("{name}.{setting}")));
+            }
+        }
+        Ok(self)
+    }
+
+    /// Merges as text in place of each driver but `true`, the usual way to say "keep ours". A driver may write to the
+    /// checkout that it is run in.
+    pub async fn without_merge_drivers(mut self) -> Result<Self> {
+        for (name, _) in self.drivers(r"^merge\..*\.driver$").await?.iter().filter(|(_, command)| command != "true") {
+            self.settings.push(format!("{name}.driver=git merge-file --quiet %A %O %B || exit 1"));
+        }
+        self.settings.push("merge.renormalize=false".into());
+        Ok(self)
+    }
+}
+
+fn names_a_file_in(top: &Path, command: &str) -> bool {
+    let words = command.split(|c: char| c.is_whitespace() || "\"';|&<>()=".contains(c));
+    let mut files = words.filter(|word| word.contains(['/', '.'])).map(|word| top.join(word));
+    files.any(|file| file.starts_with(top) && !file.starts_with(top.join(".git")) && file.is_file())
+        || ["--show-toplevel", "PWD"].iter().any(|way_to_the_top| command.contains(way_to_the_top))
+}
