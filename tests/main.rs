@@ -7,6 +7,16 @@ mod access {
     mod rotation;
     mod secrets;
 }
+mod changes {
+    mod checkpoints;
+    mod commands;
+    mod comments;
+    mod files;
+    mod forecast;
+    mod pull_requests;
+    mod setup;
+    mod worktrees;
+}
 mod cli {
     mod lanes;
     mod machine;
@@ -14,6 +24,14 @@ mod cli {
 }
 mod console;
 mod events;
+mod git_safety {
+    mod conflicts;
+    mod hooks;
+    mod kills;
+    mod landing;
+    mod looking;
+    mod saved;
+}
 mod lanes {
     mod adopted;
     mod worktrees;

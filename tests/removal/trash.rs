@@ -188,7 +188,7 @@ fn a_removal_that_a_kill_cuts_off_is_finished_at_the_next_start() {
     wait_until("the first ref", || gate.exists());
     app.restart();
     assert!(call.join().unwrap());
-    app.wrap_git("");
+    app.unwrap_git();
     fs::remove_file(gate).unwrap();
 
     assert!(app.lanes().is_empty() && !lane.cwd.exists());

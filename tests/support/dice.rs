@@ -1,4 +1,4 @@
-//! Seeded numbers, ids and text, for the corpus.
+//! Seeded numbers, ids and text, for the corpus and for property tests.
 
 use std::cell::Cell;
 
@@ -11,7 +11,7 @@ const WORDS: &str = r#"run the new login form query index update schema timeout 
 const WORD_CHARS: f64 = 5.3;
 const POOL_WORDS: usize = 340_000;
 
-pub(super) struct Dice {
+pub struct Dice {
     state: Cell<u64>,
     /// Text is cut from this, so that none has to be made or escaped.
     pool: String,

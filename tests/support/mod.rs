@@ -13,13 +13,16 @@ mod rollout;
 mod socket;
 mod transcript;
 mod wait;
+mod work;
 
 pub use self::agent::{Agent, codex_says};
 pub use self::app::App;
 pub use self::client::{Browser, Client, Lane, Reply};
 pub use self::corpus::{Corpus, Truth};
+pub use self::dice::Dice;
 pub use self::process::{Ran, is_alive, locate, signal};
 pub use self::repo::{Repo, read, write, write_script};
 pub use self::socket::Socket;
 pub use self::transcript::{Transcript, counts, files_in, session_id, table, time};
 pub use self::wait::{PATIENCE, wait_for, wait_until};
+pub use self::work::lines_with;

@@ -1,7 +1,7 @@
 //! Real git repositories, and files.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use super::app::App;
@@ -28,6 +28,11 @@ impl App {
         let (real, draft) = (locate("git").unwrap(), self.bin.join("git.draft"));
         write_script(&draft, &format!("GIT='{}'\n{script}\nexec \"$GIT\" \"$@\"", real.display()));
         fs::rename(draft, self.bin.join("git")).unwrap();
+    }
+
+    pub fn unwrap_git(&self) {
+        let draft = self.bin.join("git.draft");
+        symlink(locate("git").unwrap(), &draft).and_then(|()| fs::rename(draft, self.bin.join("git"))).unwrap();
     }
 
     pub fn checkout(&self, path: impl AsRef<Path>) -> Repo<'_> {
