@@ -16,12 +16,12 @@ async function violations(onlyContrast: boolean): Promise<string[]> {
   return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }
 
-/** Whatever scrolls sideways, or spills out of a control. A terminal's text may. */
+/** Whatever scrolls sideways, or spills out of a control. A terminal's text, the tabs and an agent's table may. */
 function overflowing(): string[] {
   const spills = (element: Element): boolean => {
     const scrolls = ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
     const mustFit = scrolls || element.matches("html, button, .button, .rows, .segments");
-    return mustFit && element.scrollWidth > element.clientWidth + 1 && !element.closest(".xterm, .screen, .tabs");
+    return mustFit && element.scrollWidth > element.clientWidth + 1 && !element.closest(".xterm, .screen, .tabs, .markdown table");
   };
   const elements = [...document.querySelectorAll("*")];
   return elements.filter(spills).map((element) => `${element.localName}.${element.className}`);

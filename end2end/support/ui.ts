@@ -43,7 +43,10 @@ export class Ui {
   }
 
   /** Loads a path, or a lane's tab, and waits for the page to hydrate. */
-  async open(where: string | Lane, tab?: "conversation" | "changes" | "checkpoints" | "runs" | "shell"): Promise<void> {
+  async open(
+    where: string | Lane,
+    tab?: "conversation" | "changes" | "gates" | "checkpoints" | "runs" | "shell",
+  ): Promise<void> {
     await this.page.goto(typeof where === "string" ? where : `/lanes/${where.id}${tab ? `/${tab}` : ""}`);
     await this.ready();
   }

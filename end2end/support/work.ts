@@ -26,3 +26,13 @@ export function commit(home: Home, directory: string, files: Files): void {
 export function subjects(home: Home, directory: string): string[] {
   return home.run("git", "-C", directory, "log", "--format=%s").split("\n");
 }
+
+/** A pipeline whose check passes once `sum.txt` says 4. */
+export const GATED = `[pipelines.default]
+stages = [
+  { name = "implement" },
+  { name = "test", check = "grep -qx 4 sum.txt || { echo \\"expected 4, got $(cat sum.txt)\\"; exit 1; }", retries = 3 },
+  { name = "review", review = "other" },
+  { name = "ship", approve = true },
+]
+`;

@@ -153,7 +153,8 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
     for (lane, message) in message::previews(&hub.db, message::in_order()).await? {
         queues.entry(lane).or_default().push(message);
     }
-    let mut pilots: HashMap<_, _> = autopilot::Entity::find().all(&hub.db).await?.into_iter().map(|row| (row.lane_id, row)).collect();
+    let mut pilots: HashMap<_, _> =
+        autopilot::Entity::find().all(&hub.db).await?.into_iter().map(|row| (row.lane_id, row)).collect();
     for row in rows {
         let (id, queue) = (row.id, queues.remove(&row.id).unwrap_or_default());
         let entry = Entry::new(row, last_runs.remove(&id), queue, pilots.remove(&id));

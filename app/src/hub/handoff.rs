@@ -8,7 +8,8 @@ use super::git::{Reach, Snapshot};
 use super::sessions::Sessions;
 use super::{Hub, changes, gates, lanes, race, runs, usage};
 use crate::model::{
-    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, RemoveLane, Result, Scope, Speaker, Time, ending, given, shortened,
+    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, RemoveLane, Result, Scope, Speaker, Time,
+    ending, given, shortened,
 };
 
 const MESSAGES_QUOTED: usize = 6;
@@ -19,7 +20,9 @@ const FILES_NAMED: usize = 100;
 /// What the user and the agent said at one end of the lane's session. Nothing if its transcript can't be read.
 async fn said(hub: &Hub, row: &lane::Model, from: Option<u64>) -> Vec<Entry> {
     let Some(session) = row.session_id.clone() else { return Vec::new() };
-    let read = usage::look(hub, Scope::default(), move |view| Sessions::new(view)?.conversation(&session, Passage { from, ..Passage::default() }));
+    let read = usage::look(hub, Scope::default(), move |view| {
+        Sessions::new(view)?.conversation(&session, Passage { from, ..Passage::default() })
+    });
     let entries = read.await.map(|page| page.entries).unwrap_or_default();
     entries.into_iter().filter(|entry| matches!(entry.speaker, Speaker::User | Speaker::Agent)).collect()
 }
@@ -28,7 +31,11 @@ async fn said(hub: &Hub, row: &lane::Model, from: Option<u64>) -> Vec<Entry> {
 pub(super) async fn task(hub: &Hub, row: &lane::Model) -> Result<String> {
     let prompted = run::Entity::find().filter(run::Column::LaneId.eq(row.id)).filter(run::Column::Prompt.is_not_null());
     let task = match prompted.order_by_asc(run::Column::Id).one(&hub.db).await?.and_then(|run| run.prompt) {
-        None => said(hub, row, Some(0)).await.into_iter().find(|entry| entry.speaker == Speaker::User).map(|entry| entry.text),
+        None => said(hub, row, Some(0))
+            .await
+            .into_iter()
+            .find(|entry| entry.speaker == Speaker::User)
+            .map(|entry| entry.text),
         prompt => prompt,
     };
     Ok(shortened(task.as_ref().unwrap_or(&row.title), TASK_CHARS))
@@ -39,14 +46,29 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
     let (row, files, said) = (&work.row, &changes::look(hub, &work).await?.files, said(hub, &work.row, None).await);
     let author = row.tool.product_name();
     let messages = said[said.len().saturating_sub(MESSAGES_QUOTED)..].iter().map(|entry| {
-        format!("{}: {}", if entry.speaker == Speaker::User { "User" } else { author }, shortened(&entry.text, MESSAGE_CHARS))
+        format!(
+            "{}: {}",
+            if entry.speaker == Speaker::User { "User" } else { author },
+            shortened(&entry.text, MESSAGE_CHARS)
+        )
     });
-    let named = files.iter().take(FILES_NAMED).map(|file| format!("- {} ({}, +{} -{})", file.path, file.status, file.added, file.removed));
+    let named = files
+        .iter()
+        .take(FILES_NAMED)
+        .map(|file| format!("- {} ({}, +{} -{})", file.path, file.status, file.added, file.removed));
     let more = (files.len() > FILES_NAMED).then(|| format!("- and {} more", files.len() - FILES_NAMED));
     // Settings that can't be read needn't hold the work up.
     let reports = gates::list(hub, id).await.into_iter().flat_map(|all| all.gates.into_iter().chain(all.review));
     let failing = reports.filter(|report| report.gate.state == GateState::Failed).map(|report| {
-        format!("{} {} ({}):\n{}", report.gate.stage, report.gate.kind, report.gate.subject, ending(&report.log, MESSAGE_CHARS)).trim().to_owned()
+        format!(
+            "{} {} ({}):\n{}",
+            report.gate.stage,
+            report.gate.kind,
+            report.gate.subject,
+            ending(&report.log, MESSAGE_CHARS)
+        )
+        .trim()
+        .to_owned()
     });
     let sections = [
         ("The task", task(hub, row).await?),
@@ -55,8 +77,14 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
         ("Changed files", named.chain(more).collect::<Vec<_>>().join("\n")),
         ("Failing gates", failing.collect::<Vec<_>>().join("\n\n")),
     ];
-    let sections: String = sections.iter().filter(|(_, body)| !body.is_empty()).map(|(title, body)| format!("\n\n## {title}\n{body}")).collect();
-    Ok(format!("You are taking this work over from {author}. Its changes are already in this directory. Read them, then continue.{sections}"))
+    let sections: String = sections
+        .iter()
+        .filter(|(_, body)| !body.is_empty())
+        .map(|(title, body)| format!("\n\n## {title}\n{body}"))
+        .collect();
+    Ok(format!(
+        "You are taking this work over from {author}. Its changes are already in this directory. Read them, then continue.{sections}"
+    ))
 }
 
 /// The old lane stays as it is, but no longer does anything by itself.
@@ -97,7 +125,11 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
     let linked = lane::ActiveModel {
         handed_from: Set(Some(row.id)),
         // A `repo` lane's work is for the branch that it is on.
-        base_branch: Set(if row.base_commit.is_some() { row.base_branch.clone() } else { old.git.current_branch().await? }),
+        base_branch: Set(if row.base_commit.is_some() {
+            row.base_branch.clone()
+        } else {
+            old.git.current_branch().await?
+        }),
         base_commit: row.base_commit.clone().map_or(NotSet, |commit| Set(Some(commit))),
         stage: Set(row.stage.clone()),
         stage_since: Set(row.stage.as_ref().map(|_| Time::now())),
@@ -106,7 +138,9 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
     linked.update(&hub.db).await?;
     // What has landed already is no part of the new lane's changes either.
     if let Some(landed) = landing::last_done(row.id).one(&hub.db).await? {
-        landing::ActiveModel { id: NotSet, lane_id: Set(new), ..landed.into_active_model().reset_all() }.insert(&hub.db).await?;
+        landing::ActiveModel { id: NotSet, lane_id: Set(new), ..landed.into_active_model().reset_all() }
+            .insert(&hub.db)
+            .await?;
     }
     let work = Work::of(hub, new).await?;
     let (mut clean, index) = work.workdir.snapshot(Reach::Everything).await?;

@@ -60,14 +60,19 @@ async fn wait(hub: Hub, id: LaneId, at: Time) {
             Ok(left) => tokio::time::sleep(Duration::from_millis(left.clamp(1, LOOK_MILLIS))).await,
             // After a restart, a live agent's status takes a moment to be known.
             Err(_) if lane.status == LaneStatus::Starting => tokio::time::sleep(Duration::from_secs(1)).await,
-            Err(_) => return tell(&hub, &lane, at).await.unwrap_or_else(|error| tracing::warn!("lane {id} didn't continue: {error}")),
+            Err(_) => {
+                return tell(&hub, &lane, at)
+                    .await
+                    .unwrap_or_else(|error| tracing::warn!("lane {id} didn't continue: {error}"));
+            }
         }
     }
 }
 
 /// Messages that the limit held back go instead, if there are any.
 async fn tell(hub: &Hub, lane: &Lane, at: Time) -> Result<()> {
-    let (transaction, cleared) = (hub.db.begin().await?, lane::ActiveModel { continue_at: Set(None), ..Default::default() });
+    let (transaction, cleared) =
+        (hub.db.begin().await?, lane::ActiveModel { continue_at: Set(None), ..Default::default() });
     let own = lane::Entity::update_many().filter(lane::Column::Id.eq(lane.id)).filter(lane::Column::ContinueAt.eq(at));
     if own.set(cleared).exec(&transaction).await?.rows_affected == 0 {
         return Ok(());

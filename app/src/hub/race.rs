@@ -7,15 +7,21 @@ use super::db::lane;
 use super::tools::{self, Installed, Launch};
 use super::{Hub, autopilot, board, lanes, runs};
 use crate::model::{
-    Approval, CheckpointKind, Engage, Error, Lane, LaneId, NewRace, NewWorktree, PermissionMode, RACE_SIZES, RemoveLane, Result,
-    Sandbox, StartRun, Time, Tool, given, shortened,
+    Approval, CheckpointKind, Engage, Error, Lane, LaneId, NewRace, NewWorktree, PermissionMode, RACE_SIZES,
+    RemoveLane, Result, Sandbox, StartRun, Time, Tool, given, shortened,
 };
 
 const TITLE_CHARS: usize = 40;
 
 /// How a lane starts that the user didn't set up themselves: free to edit its own worktree, and asking for the rest,
 /// whatever other lanes or the tool's own settings allow. It is checked before the lane is made.
-pub(super) async fn safe_start(hub: &Hub, tool: Tool, prompt: String, model: Option<String>, effort: Option<String>) -> Result<StartRun> {
+pub(super) async fn safe_start(
+    hub: &Hub,
+    tool: Tool,
+    prompt: String,
+    model: Option<String>,
+    effort: Option<String>,
+) -> Result<StartRun> {
     let request = StartRun {
         prompt: Some(prompt),
         model,
@@ -43,7 +49,10 @@ pub async fn start(hub: &Hub, mut race: NewRace) -> Result<Vec<Lane>> {
     let mut starts = Vec::new();
     for contender in std::mem::take(&mut race.contenders) {
         let tool = tools::requested(&contender.tool)?.unwrap_or_default();
-        starts.push((tool, safe_start(hub, tool, race.prompt.clone().unwrap_or_default(), contender.model, contender.effort).await?));
+        starts.push((
+            tool,
+            safe_start(hub, tool, race.prompt.clone().unwrap_or_default(), contender.model, contender.effort).await?,
+        ));
     }
     let mut made = Vec::new();
     match line_up(hub, &race, starts, &mut made).await {
@@ -61,7 +70,8 @@ async fn line_up(hub: &Hub, race: &NewRace, starts: Vec<(Tool, StartRun)>, made:
     let first_line = given(&race.prompt).and_then(|prompt| prompt.lines().next()).unwrap_or_default();
     let title = given(&race.title).map_or_else(|| shortened(first_line, TITLE_CHARS), String::from);
     for (number, (tool, start)) in (1..).zip(&starts) {
-        let name: Vec<_> = [Some(tool.product_name()), given(&start.model), given(&start.effort)].into_iter().flatten().collect();
+        let name: Vec<_> =
+            [Some(tool.product_name()), given(&start.model), given(&start.effort)].into_iter().flatten().collect();
         let request = NewWorktree {
             source_repo: race.source_repo.clone(),
             title: Some(format!("{title} ({number}: {})", name.join(" "))),
@@ -97,7 +107,9 @@ pub async fn seconds_worked(hub: &Hub, id: LaneId) -> Result<u64> {
     for checkpoint in checkpoints::list(hub, id).await?.into_iter().rev() {
         match checkpoint.kind {
             CheckpointKind::TurnStart => began = Some(checkpoint.created_at),
-            CheckpointKind::TurnEnd => millis += began.take().map_or(0, |began| checkpoint.created_at.0.abs_diff(began.0)),
+            CheckpointKind::TurnEnd => {
+                millis += began.take().map_or(0, |began| checkpoint.created_at.0.abs_diff(began.0))
+            }
             _ => {}
         }
     }

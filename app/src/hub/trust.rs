@@ -7,7 +7,10 @@ use sea_orm::{EntityTrait, IntoActiveModel};
 
 use super::db::{lane, trusted};
 use super::launcher::Setup;
-use super::pipelines::{self, settings::{self, Rule}};
+use super::pipelines::{
+    self,
+    settings::{self, Rule},
+};
 use super::toml_file::TomlFile;
 use super::{Hub, access, board};
 use crate::model::{Error, Event, LaneId, LaneKind, Result, Trust};
@@ -45,7 +48,8 @@ pub(super) struct Governing {
 /// The trusted copy, so that no edit of the file takes a gate away. Only without one is the file itself read.
 pub(super) async fn governing(hub: &Hub, row: &lane::Model) -> Result<Governing> {
     let trusted = trusted::Entity::find_by_id(&row.repo).one(&hub.db).await?.map(|trusted| trusted.text);
-    if let Some((rules, text)) = trusted.and_then(|text| Some((settings::rules(&text, &row.pipeline, row.tool)?, text))) {
+    if let Some((rules, text)) = trusted.and_then(|text| Some((settings::rules(&text, &row.pipeline, row.tool)?, text)))
+    {
         return Ok(Governing { rules, is_trusted: true, setup: settings::setup(&text) });
     }
     pipelines::stages_of(row)?;

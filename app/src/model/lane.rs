@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Autopilot, Call, Gate, Phase, ChangeSummary, LandingState, LaneId, LaneStatus, Message, MessageState, Problem, Request, RunId,
-    RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+    Activity, Autopilot, Call, ChangeSummary, Gate, LandingState, LaneId, LaneStatus, Message, MessageState, Phase,
+    Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
 };
 
 named! {
@@ -110,7 +110,8 @@ impl Lane {
 
     /// Whether the views of its work would be drawn the same.
     pub fn has_same_work(&self, other: &Self) -> bool {
-        (&self.changes, self.status, &self.gates, &self.autopilot) == (&other.changes, other.status, &other.gates, &other.autopilot)
+        (&self.changes, self.status, &self.gates, &self.autopilot)
+            == (&other.changes, other.status, &other.gates, &other.autopilot)
     }
 
     pub fn wants_attention(&self) -> bool {

@@ -29,6 +29,8 @@ function toolCall(action: Action, body: Body): [name: string, input: object] {
     }
     case "mcp":
       return [`mcp__${action.server}__${action.tool}`, action.input];
+    case "verdict":
+      return ["StructuredOutput", action.answer];
     case "subagent":
       return ["Agent", { subagent_type: "general-purpose", description: "A scripted subtask", prompt: SUBTASK }];
     case "question": {

@@ -42,6 +42,7 @@ function toolCall(action: Action, body: Body): object | undefined {
     case "subagent":
       return functionCall("spawn_agent", { task_name: "greet", message: SUBTASK }, "collaboration");
     case "question":
+    case "verdict":
       return undefined;
   }
 }
@@ -77,7 +78,7 @@ export const openai: Api<Body> = {
       briefing,
       model,
       effort: reasoning?.effort,
-      isErrand: Boolean(text?.format),
+      isErrand: Boolean(text?.format) && !JSON.stringify(text).includes("verdict"),
     };
   },
 
@@ -86,7 +87,7 @@ export const openai: Api<Body> = {
     yield { type: "response.created", response: { id: `resp_${id}` } };
     yield { type: "response.output_item.added", item: { ...message, content: [] } };
     let whole = "";
-    for await (const delta of text) {
+    for await (const delta of action?.kind === "verdict" ? [JSON.stringify(action.answer)] : text) {
       whole += delta;
       yield { type: "response.output_text.delta", item_id: message.id, delta };
     }

@@ -5,7 +5,8 @@
 //   AGENT          gives a subagent a SLOW task        QUESTION       asks a multiple-choice question (Claude only)
 //   SLOW           streams until `model.finish()`      LINES:<count>  answers with that many numbered lines
 //   FAIL           answers with an API error           LIMIT          refuses, as at a usage limit
-//   BG:<command>   runs it in the background (Claude)  anything else  answers with REPLY
+//   BG:<command>   runs it in the background (Claude)  VERDICT:<json> answers a review with that
+//   anything else  answers with REPLY
 
 export const REPLY = "The mock model is done.";
 export const FAILURE = "The mock model was told to fail.";
@@ -17,6 +18,7 @@ export type Action =
   | { kind: "edit" }
   | { kind: "mcp"; server: string; tool: string; input: object }
   | { kind: "subagent" }
+  | { kind: "verdict"; answer: object }
   | { kind: "question"; question: string; options: string[] };
 
 export type Script = Action | { kind: "say"; text: string } | { kind: "slow" } | { kind: "fail" } | { kind: "limit" };
@@ -39,6 +41,8 @@ export function scriptFor(prompt: string): Script {
       return { kind: "subagent" };
     case "QUESTION":
       return { kind: "question", question: "Which database?", options: ["SQLite", "Postgres"] };
+    case "VERDICT":
+      return { kind: "verdict", answer: JSON.parse(argument) };
     case "SLOW":
       return { kind: "slow" };
     case "LINES":

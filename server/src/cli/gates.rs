@@ -25,13 +25,21 @@ impl InLane {
     fn print(&self, all: &model::Gates, is_wordy: impl Fn(&GateReport) -> bool) -> Vec<String> {
         let reports: Vec<_> = all.gates.iter().chain(&all.review).collect();
         let name = |gate: &model::Gate| if gate.stage.is_empty() { gate.kind.to_string() } else { gate.stage.clone() };
-        let row = |GateReport { gate, .. }: &&GateReport| vec![name(gate), text!("gate-state", state = gate.state.as_str()), gate.subject.clone()];
+        let row = |GateReport { gate, .. }: &&GateReport| {
+            vec![name(gate), text!("gate-state", state = gate.state.as_str()), gate.subject.clone()]
+        };
         let words = reports.iter().filter(|report| is_wordy(report)).flat_map(|report| {
             [Some(report.log.clone()), report.problem.as_ref().map(|problem| problem.message(output::language()))]
         });
-        let parts: Vec<_> = words.flatten().filter(|part| !part.is_empty()).chain([output::table(reports.iter().map(row))]).collect();
-        self.format.print(all, || if reports.is_empty() { text!("cli-no-gates") } else { printable(&parts.join("\n\n")) });
-        reports.iter().filter(|report| report.gate.state == GateState::Failed).map(|report| name(&report.gate)).collect()
+        let parts: Vec<_> =
+            words.flatten().filter(|part| !part.is_empty()).chain([output::table(reports.iter().map(row))]).collect();
+        self.format
+            .print(all, || if reports.is_empty() { text!("cli-no-gates") } else { printable(&parts.join("\n\n")) });
+        reports
+            .iter()
+            .filter(|report| report.gate.state == GateState::Failed)
+            .map(|report| name(&report.gate))
+            .collect()
     }
 
     pub fn review(self) -> Outcome {
@@ -91,7 +99,8 @@ impl Autopilot {
         if cost_limit.is_some_and(|limit| !limit.is_finite()) {
             return Err(Error::BadCostLimit.into());
         }
-        let reply: LaneReply = if self.off { client::delete(&path)? } else { client::post(&path, &Engage { cost_limit })? };
+        let reply: LaneReply =
+            if self.off { client::delete(&path)? } else { client::post(&path, &Engage { cost_limit })? };
         self.place.format.print(&reply, || text!("cli-autopilot", on = (!self.off).to_string()));
         Ok(())
     }

@@ -35,7 +35,10 @@ impl HandOff {
             let reply: Brief = client::get(&path)?;
             self.format.print(&reply, || printable(&reply.brief));
         } else {
-            let reply: LaneReply = client::post(&path, &model::HandOff { brief: self.prompt.read()?, model: self.model, effort: self.effort })?;
+            let reply: LaneReply = client::post(
+                &path,
+                &model::HandOff { brief: self.prompt.read()?, model: self.model, effort: self.effort },
+            )?;
             self.format.print(&reply, || add::describe(&reply.lane));
         }
         Ok(())

@@ -35,7 +35,8 @@ pub struct Land {
 
 impl Land {
     pub fn run(self) -> Outcome {
-        let (id, Self { message, strategy, confirm_hooks, override_gates, end_race, .. }) = (self.lane.id()?, self);
+        let id = self.lane.id()?;
+        let Self { message, strategy, confirm_hooks, override_gates, end_race, .. } = self;
         let request = model::Land { message, strategy, confirm_hooks, override_gates, end_race };
         if self.pull_request {
             let opened: PullRequest = client::post(&format!("/api/lanes/{id}/pull-request"), &request)?;

@@ -48,7 +48,8 @@ impl Race {
             given => given.iter().map(|typed| contender(typed)).collect(),
         };
         let (source_repo, prompt) = (Some(add::absolute(&self.path)?), self.prompt.read()?);
-        let reply: LanesReply = client::post("/api/races", &NewRace { source_repo, prompt, title, base, pipeline, contenders, autopilot })?;
+        let reply: LanesReply =
+            client::post("/api/races", &NewRace { source_repo, prompt, title, base, pipeline, contenders, autopilot })?;
         self.format.print(&reply, || reply.lanes.iter().map(add::describe).collect::<Vec<_>>().join("\n"));
         Ok(())
     }

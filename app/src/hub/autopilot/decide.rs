@@ -46,7 +46,14 @@ mod tests {
 
     #[test]
     fn a_failure_goes_back_only_while_that_can_help() {
-        let failed = Facts { kind: GateKind::Check, state: GateState::Failed, is_error: false, runs: 0, retries_left: 1, is_unchanged: false };
+        let failed = Facts {
+            kind: GateKind::Check,
+            state: GateState::Failed,
+            is_error: false,
+            runs: 0,
+            retries_left: 1,
+            is_unchanged: false,
+        };
         for (facts, step) in [
             (failed, Step::SendBack),
             (Facts { retries_left: 0, ..failed }, Step::Call(Call::RetryLimit)),

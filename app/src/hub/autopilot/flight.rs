@@ -12,7 +12,8 @@ use crate::hub::db::{autopilot, lane};
 use crate::hub::pipelines::settings::{Rule, Test};
 use crate::hub::{Hub, alerts, board, changes, gates, messages, pipelines, trust};
 use crate::model::{
-    AlertKind, Call, Error, Event, GateReport, GateState, Lane, LaneId, LaneStatus, MessageState, Phase, Problem, Result, ending,
+    AlertKind, Call, Error, Event, GateReport, GateState, Lane, LaneId, LaneStatus, MessageState, Phase, Problem,
+    Result, ending,
 };
 
 const MAX_OUTPUT_CHARS: usize = 6000;
@@ -77,7 +78,9 @@ async fn go_through_gates(hub: &Hub, id: LaneId) -> Result<()> {
             _ if !board::lane(hub, id).is_some_and(|lane| is_due(hub, &lane)) => return Ok(()),
             _ if !governing.is_trusted => return Err(Error::NotTrusted),
             // The turn only talked.
-            _ if survey.files.is_empty() && pilot.sent_version.is_none() => return rest(hub, id, None, None, None).await,
+            _ if survey.files.is_empty() && pilot.sent_version.is_none() => {
+                return rest(hub, id, None, None, None).await;
+            }
             _ => {}
         }
         let Some((rule, report)) = open else { return rest(hub, id, Some(Call::Ready), None, None).await };
@@ -118,7 +121,9 @@ async fn go_through_gates(hub: &Hub, id: LaneId) -> Result<()> {
 /// It begins with words, and the output is quoted, so no part of it can act as a command.
 fn complaint(rule: &Rule, GateReport { gate, log, .. }: &GateReport) -> String {
     let (what, chars) = match rule.test {
-        Test::Check(_) => (format!("`{}` failed. Fix the cause, not the check. Its last lines:", gate.subject), MAX_OUTPUT_CHARS),
+        Test::Check(_) => {
+            (format!("`{}` failed. Fix the cause, not the check. Its last lines:", gate.subject), MAX_OUTPUT_CHARS)
+        }
         _ => (format!("{} has reviewed your change. Address its findings:", gate.subject), MAX_FINDINGS_CHARS),
     };
     let quoted: Vec<_> = ending(log, chars).lines().map(|line| format!("> {line}")).collect();
@@ -127,7 +132,13 @@ fn complaint(rule: &Rule, GateReport { gate, log, .. }: &GateReport) -> String {
 }
 
 /// The message and the count are stored together, so a restart neither loses nor repeats it.
-async fn send_back(hub: &Hub, pilot: autopilot::Model, rule: &Rule, report: &GateReport, version: String) -> Result<()> {
+async fn send_back(
+    hub: &Hub,
+    pilot: autopilot::Model,
+    rule: &Rule,
+    report: &GateReport,
+    version: String,
+) -> Result<()> {
     let (id, mut retries, transaction) = (pilot.lane_id, pilot.retries(), hub.db.begin().await?);
     *retries.entry(rule.stage.clone()).or_default() += 1;
     let change = autopilot::ActiveModel {
@@ -138,7 +149,13 @@ async fn send_back(hub: &Hub, pilot: autopilot::Model, rule: &Rule, report: &Gat
         message_id: Set(Some(messages::enqueue_in(&transaction, id, &complaint(rule, report)).await?)),
         ..Default::default()
     };
-    if autopilot::update(id, change).filter(autopilot::Column::Phase.eq(Phase::Due)).exec(&transaction).await?.rows_affected == 0 {
+    if autopilot::update(id, change)
+        .filter(autopilot::Column::Phase.eq(Phase::Due))
+        .exec(&transaction)
+        .await?
+        .rows_affected
+        == 0
+    {
         return Ok(());
     }
     lane::ActiveModel { unread: Set(false), ..lane::change(id) }.update(&transaction).await?;
@@ -152,7 +169,13 @@ async fn send_back(hub: &Hub, pilot: autopilot::Model, rule: &Rule, report: &Gat
 }
 
 /// Ends a round, and tells the user. Only they can begin the next, so that one has all its retries again.
-async fn rest(hub: &Hub, id: LaneId, call: Option<Call>, stage: Option<String>, problem: Option<Problem>) -> Result<()> {
+async fn rest(
+    hub: &Hub,
+    id: LaneId,
+    call: Option<Call>,
+    stage: Option<String>,
+    problem: Option<Problem>,
+) -> Result<()> {
     let mut change = autopilot::ActiveModel {
         phase: Set(Phase::Waiting),
         call: Set(call),

@@ -45,7 +45,8 @@ pub(super) async fn refuse_if_unfit(hub: &Hub, row: &lane::Model) -> Result<()> 
 
 /// Switches it on with its limits renewed. It begins at once if the agent is at rest.
 pub async fn engage(hub: &Hub, id: LaneId, request: Engage) -> Result<Lane> {
-    let cost_limit = Some(request.cost_limit.unwrap_or(DEFAULT_COST_LIMIT)).filter(|limit| *limit > 0.0 && *limit <= MAX_COST_LIMIT);
+    let cost_limit =
+        Some(request.cost_limit.unwrap_or(DEFAULT_COST_LIMIT)).filter(|limit| *limit > 0.0 && *limit <= MAX_COST_LIMIT);
     let cost_limit = cost_limit.ok_or(Error::BadCostLimit)?;
     refuse_if_unfit(hub, &Work::of(hub, id).await?.row).await?;
     let row = autopilot::Model {

@@ -81,6 +81,12 @@ impl Candidate<'_> {
     }
 }
 
+/// Only one lane of a race, or of a hand-off, is going to land.
+fn are_alternatives(hub: &Hub, earlier: LaneId, later: LaneId) -> bool {
+    let Some((earlier, later)) = board::lane(hub, earlier).zip(board::lane(hub, later)) else { return false };
+    later.handed_from == Some(earlier.id) || (later.race_id.is_some() && later.race_id == earlier.race_id)
+}
+
 pub fn soon(hub: &Hub, repo: String) {
     let hub = hub.clone();
     tokio::spawn(async move { of_repo(&hub, &repo).await });
@@ -124,7 +130,9 @@ pub async fn of_repo(hub: &Hub, repo: &str) -> Forecast {
         candidates.push(Candidate { id: *id, commit, paths, directories });
     }
     for (index, one) in candidates.iter().enumerate() {
-        for other in candidates[index + 1..].iter().filter(|other| one.meets(other)) {
+        for other in
+            candidates[index + 1..].iter().filter(|other| one.meets(other) && !are_alternatives(hub, one.id, other.id))
+        {
             let Ok((_, mut paths)) = merger.merge(&one.commit, &other.commit, None).await else {
                 failed.extend([one.id, other.id]);
                 continue;

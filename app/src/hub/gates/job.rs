@@ -39,7 +39,7 @@ impl Log {
 
     pub fn raw(&self) -> String {
         let (head, tail, is_cut) = &*guard(&self.0);
-        String::from_utf8_lossy(&[head, if *is_cut { "\n[…]\n".as_bytes() } else { b"" }, tail].concat()).into_owned()
+        String::from_utf8_lossy(&[&head[..], if *is_cut { "\n[…]\n".as_bytes() } else { b"" }, tail].concat()).into_owned()
     }
 
     /// Without colours, and with only the last state of a line that was redrawn.
@@ -67,11 +67,14 @@ impl Job<'_> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", LEASH, "agenthub"]).arg(self.input).args(&self.command);
         shell.current_dir(self.directory).env_clear().envs(self.env).env("PWD", self.directory).process_group(0);
-        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(failed)?;
+        let mut child =
+            shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(failed)?;
         let (leash, mut output) = (child.stdin.take(), child.stdout.take());
         let mut reading = Box::pin(async {
             let mut bytes = vec![0; 65_536];
-            while let Some(Ok(count @ 1..)) = futures::future::OptionFuture::from(output.as_mut().map(|pipe| pipe.read(&mut bytes))).await {
+            while let Some(Ok(count @ 1..)) =
+                futures::future::OptionFuture::from(output.as_mut().map(|pipe| pipe.read(&mut bytes))).await
+            {
                 log.add(&bytes[..count]);
             }
         });

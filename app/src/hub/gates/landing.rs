@@ -27,7 +27,9 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
     let mut clearance = Clearance { checks: Vec::new(), setup: None, overridden: Vec::new() };
     let governing = match trust::governing(hub, &work.row).await {
         // A file that can't be read may hold gates.
-        Err(_) if request.override_gates => return Ok(Clearance { overridden: vec![".agenthub.toml".into()], ..clearance }),
+        Err(_) if request.override_gates => {
+            return Ok(Clearance { overridden: vec![".agenthub.toml".into()], ..clearance });
+        }
         governing => governing?,
     };
     if governing.rules.is_empty() {

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
 
-pub use self::running::{review, run, stop};
 pub(super) use self::running::{Running, attempt};
+pub use self::running::{review, run, stop};
 use super::changes::work::Work;
 use super::db::{evidence, overridden};
 use super::pipelines::same_name;
@@ -58,7 +58,8 @@ pub(super) async fn report(hub: &Hub, lane: LaneId, rule: &Rule, version: &str) 
         Test::Review(tool) => (GateKind::Review, tool.product_name().into()),
         Test::Approval => (GateKind::Approve, String::new()),
     };
-    let gate = |state, started_at, ended_at| Gate { stage: rule.stage.clone(), kind, state, subject, started_at, ended_at };
+    let gate =
+        |state, started_at, ended_at| Gate { stage: rule.stage.clone(), kind, state, subject, started_at, ended_at };
     if let Some((started_at, log)) = hub.gates.progress(lane, &rule.subject()) {
         // A reviewer prints its own records, which say nothing to a reader.
         let log = if kind == GateKind::Check { log.text() } else { String::new() };
@@ -84,7 +85,9 @@ async fn gather(hub: &Hub, work: &Work, version: String) -> Result<Gates> {
     for rule in &rules {
         gates.push(report(hub, id, rule, &version).await?);
     }
-    let is_extra = |review: &GateReport| review.gate.state != GateState::Pending && rules.iter().all(|rule| rule.subject() != plain.subject());
+    let is_extra = |review: &GateReport| {
+        review.gate.state != GateState::Pending && rules.iter().all(|rule| rule.subject() != plain.subject())
+    };
     let review = Some(report(hub, id, &plain, &version).await?).filter(is_extra);
     let overrides = overridden::Entity::find().filter(overridden::Column::LaneId.eq(id)).all(&hub.db).await?;
     let overrides = overrides.into_iter().map(|row| Override {
@@ -188,7 +191,14 @@ pub async fn approve(hub: &Hub, id: LaneId, request: Approve) -> Result<Gates> {
     rules.retain(|rule| matches!(rule.test, Test::Approval));
     for rule in Some(named(rules, &request.stage)?).filter(|rules| !rules.is_empty()).ok_or(Error::NoGates)? {
         if report(hub, id, &rule, &version).await?.gate.state != GateState::Passed {
-            record(hub, id, &rule, version.clone(), Outcome { started_at: Time::now(), verdict: Ok(true), log: String::new() }).await?;
+            record(
+                hub,
+                id,
+                &rule,
+                version.clone(),
+                Outcome { started_at: Time::now(), verdict: Ok(true), log: String::new() },
+            )
+            .await?;
             break;
         }
     }

@@ -47,9 +47,12 @@ fn schema() -> String {
         let required: Vec<_> = properties.as_object().into_iter().flat_map(|all| all.keys().cloned()).collect();
         json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
     };
-    let finding = object(json!({"file": {"type": "string"}, "line": {"type": ["integer", "null"]}, "comment": {"type": "string"}}));
+    let finding = object(
+        json!({"file": {"type": "string"}, "line": {"type": ["integer", "null"]}, "comment": {"type": "string"}}),
+    );
     let verdict = json!({"type": "string", "enum": ["pass", "fail"]});
-    object(json!({"verdict": verdict, "summary": {"type": "string"}, "findings": {"type": "array", "items": finding}})).to_string()
+    object(json!({"verdict": verdict, "summary": {"type": "string"}, "findings": {"type": "array", "items": finding}}))
+        .to_string()
 }
 
 /// The reviewer and the diff, or why there can be no review.
@@ -89,9 +92,17 @@ async fn answer(hub: &Hub, work: &Work, tool: Tool, rule: &Rule, log: &Log) -> R
     let (input, schema_file) = (file(&prompt(&task, &work.workdir.top, &diff))?, file(&schema())?);
     let args = tool.review_args(&text(&work.workdir.top), &schema(), &text(schema_file.path()));
     let command = [installed.path()?.as_os_str()].into_iter().chain(args.iter().map(AsRef::as_ref)).collect();
-    let job = Job { name: tool.product_name(), command, input: input.path(), directory: &directory, env: &installed.env, limit: rule.timeout };
+    let job = Job {
+        name: tool.product_name(),
+        command,
+        input: input.path(),
+        directory: &directory,
+        env: &installed.env,
+        limit: rule.timeout,
+    };
     let status = job.run(log).await?;
-    let failed = |detail: String| Error::ProgramFailed { program: tool.product_name(), detail: ending(detail.trim(), 900) };
+    let failed =
+        |detail: String| Error::ProgramFailed { program: tool.product_name(), detail: ending(detail.trim(), 900) };
     let answer = tool.review_answer(&log.raw()).map_err(failed)?;
     if !status.success() {
         return Err(failed(format!("{}\n{status}", log.text())));
@@ -103,11 +114,21 @@ async fn answer(hub: &Hub, work: &Work, tool: Tool, rule: &Rule, log: &Log) -> R
 async fn file_findings(hub: &Hub, work: &Work, tool: Tool, answer: Answer) -> Result<String> {
     let (id, mut filed) = (work.row.id, Vec::new());
     notes::dismiss_reviews(hub, id, tool).await?;
-    for Finding { file, line, comment } in answer.findings.into_iter().take(MAX_FINDINGS).filter(|finding| !finding.comment.trim().is_empty()) {
-        let path = text(Path::new(&file).strip_prefix(&work.workdir.top).unwrap_or(file.trim_start_matches("./").as_ref()));
-        let new = NewComment { path: shortened(&path, 1000), line, text: shortened(&comment, MAX_WORDS_CHARS), ..NewComment::default() };
+    for Finding { file, line, comment } in
+        answer.findings.into_iter().take(MAX_FINDINGS).filter(|finding| !finding.comment.trim().is_empty())
+    {
+        let path =
+            text(Path::new(&file).strip_prefix(&work.workdir.top).unwrap_or(file.trim_start_matches("./").as_ref()));
+        let new = NewComment {
+            path: shortened(&path, 1000),
+            line,
+            text: shortened(&comment, MAX_WORDS_CHARS),
+            ..NewComment::default()
+        };
         filed.push(match notes::add_comment(hub, id, new.clone(), Some(tool)).await {
-            Err(Error::NoSuchLine { .. }) => notes::add_comment(hub, id, NewComment { line: None, ..new }, Some(tool)).await?,
+            Err(Error::NoSuchLine { .. }) => {
+                notes::add_comment(hub, id, NewComment { line: None, ..new }, Some(tool)).await?
+            }
             added => added?,
         });
     }

@@ -36,7 +36,10 @@ struct Entry {
 
 impl Running {
     pub(super) fn progress(&self, lane: LaneId, subject: &str) -> Option<(Option<Time>, Log)> {
-        guard(&self.lanes).get(&lane).filter(|entry| entry.subject == subject).map(|entry| (entry.started_at, entry.log.clone()))
+        guard(&self.lanes)
+            .get(&lane)
+            .filter(|entry| entry.subject == subject)
+            .map(|entry| (entry.started_at, entry.log.clone()))
     }
 
     pub fn has(&self, lane: LaneId) -> bool {
@@ -64,7 +67,10 @@ impl Claim {
         if lanes.contains_key(&lane) {
             return Err(Error::GateIsRunning);
         }
-        lanes.insert(lane, Entry { subject: first.subject(), started_at: None, log: Log::default(), stop: stop.clone() });
+        lanes.insert(
+            lane,
+            Entry { subject: first.subject(), started_at: None, log: Log::default(), stop: stop.clone() },
+        );
         Ok(Self { hub: hub.clone(), lane, stop })
     }
 
@@ -84,14 +90,24 @@ impl Claim {
                 self.show(rule, Some(started_at), &log);
                 return super::review::ask(hub, work, rule, started_at, &log).await;
             };
-            let places = hub.gates.places.get_or_init(|| Semaphore::new(Config::load(&hub.home).unwrap_or_default().max_checks.get().into()));
+            let places = hub
+                .gates
+                .places
+                .get_or_init(|| Semaphore::new(Config::load(&hub.home).unwrap_or_default().max_checks.get().into()));
             let (_place, started_at) = (places.acquire().await, Time::now());
             self.show(rule, Some(started_at), &log);
             let verdict = async {
                 let mut env = hub.environment.base().await.clone();
                 prepare::add_ports(hub, &work.row, &mut env).await?;
                 let command = ["/bin/sh", "-c", command].map(AsRef::as_ref).into();
-                let job = Job { name: "check", command, input: "/dev/null".as_ref(), directory, env: &env, limit: rule.timeout };
+                let job = Job {
+                    name: "check",
+                    command,
+                    input: "/dev/null".as_ref(),
+                    directory,
+                    env: &env,
+                    limit: rule.timeout,
+                };
                 Ok(job.run(&log).await?.success())
             };
             Outcome { started_at, verdict: verdict.await, log: log.text() }

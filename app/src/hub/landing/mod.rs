@@ -19,7 +19,7 @@ use super::changes;
 use super::changes::work::Work;
 use super::db::{landing, lane};
 use super::git::{Git, Reach, Snapshot};
-use super::{Hub, board};
+use super::{Hub, autopilot, board, gates, race};
 use crate::model::{
     Error, Land, LandingState, LaneId, LaneKind, LaneStatus, MAX_MESSAGE_BYTES, MessageState, Names, Result, Strategy,
     Time, UnknownName, given,
@@ -60,12 +60,12 @@ pub async fn land(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
     let row = lane::active(&hub.db, id).await?;
     board::amend(hub, id, |lane| lane.landing = Some(LandingState::Queued));
     // The lock is handed on in the order that it was asked for, which makes it the repository's queue.
-    let turn = hub.landing_queues.hold(row.repo).await;
+    let turn = hub.landing_queues.hold(row.repo.clone()).await;
     board::amend(hub, id, |lane| lane.landing = Some(LandingState::Landing));
     let landed = async {
         let (work, _alone) = claim(hub, id).await?;
         let landed = match work.row.kind {
-            LaneKind::Repo => commit_in_place(hub, &work, &request).await?.ok_or(Error::NothingToLand),
+            LaneKind::Repo => commit_past_gates(hub, &work, &request).await,
             LaneKind::Worktree => land_worktree(hub, &work, &request, strategy.unwrap_or_default()).await,
         };
         let _ = changes::look(hub, &work).await;
@@ -74,7 +74,21 @@ pub async fn land(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
     let landed = landed.await;
     board::amend(hub, id, |lane| lane.landing = None);
     drop(turn);
+    if landed.is_ok() {
+        let _ = autopilot::note_landing(hub, id).await;
+        if request.end_race {
+            race::end(hub, &row).await;
+        }
+    }
     landed
+}
+
+async fn commit_past_gates(hub: &Hub, work: &Work, request: &Land) -> Result<String> {
+    let (snapshot, _) = work.workdir.snapshot(Reach::Everything).await?;
+    has_pending(work, &snapshot).await?.then_some(()).ok_or(Error::NothingToLand)?;
+    let clearance = gates::landing::clear(hub, work, &snapshot, &snapshot.tree, request).await?;
+    let commit = commit_in_place(hub, work, request).await?.ok_or(Error::NothingToLand)?;
+    clearance.record(hub, work, &commit).await.map(|()| commit)
 }
 
 /// Commits all that is pending where it is, with the user's hooks. If they refuse, the index is as it was.
@@ -127,9 +141,19 @@ async fn land_worktree(hub: &Hub, work: &Work, request: &Land, strategy: Strateg
     if arriving.is_empty() {
         return Err(Error::NothingToLand);
     }
+    let clearance = gates::landing::clear(hub, work, &snapshot, &trial.tree, request).await?;
     hooks::refuse_if_changed(hub, work, &arriving, &[], request).await?;
     let paths: Vec<_> = arriving.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
     refuse_if_in_the_way(&work.row.repo, branch, &paths).await?;
+
+    if clearance.has_checks() {
+        // Not the one that the commits are made in, which no check may touch.
+        let scratch = Scratch::make(hub, work, &base.tip).await?;
+        let checked =
+            async { clearance.check(hub, work, &snapshot.ignored, scratch.fill(&trial.tree).await?).await }.await;
+        scratch.remove().await;
+        checked?;
+    }
 
     let scratch = Scratch::make(hub, work, &base.tip).await?;
     let made = async {
@@ -159,6 +183,7 @@ async fn land_worktree(hub: &Hub, work: &Work, request: &Land, strategy: Strateg
     let made = made.await;
     scratch.remove().await;
     let (lane_after, base_after) = made?;
+    clearance.record(hub, work, &base_after).await?;
 
     let journal = landing::ActiveModel {
         lane_id: Set(work.row.id),

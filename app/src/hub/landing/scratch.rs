@@ -37,6 +37,11 @@ impl Scratch {
         Ok(Self { gits: [with_hooks.clone(), with_hooks.without_hooks()], path, repo, git_dir })
     }
 
+    /// Gives it a tree's files, and returns where they are.
+    pub async fn fill(&self, tree: &str) -> Result<&Path> {
+        self.gits[1].force_tree(tree).await.map(|()| self.path.as_path())
+    }
+
     pub async fn commit(&self, tree: &str, parents: &[&String], message: &str, runs_hooks: bool) -> Result<String> {
         let [with_hooks, plain] = &self.gits;
         plain.detach_head(parents[0]).await?;

@@ -50,16 +50,19 @@ pub fn copy(from: &Path, to: &Path, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A submodule that can't be fetched, as when offline, leaves the lane usable and with a warning.
-pub async fn check_out_submodules(hub: &Hub, row: &lane::Model) -> Result<()> {
-    if !Path::new(&row.cwd).join(".gitmodules").is_file() {
+pub async fn submodules_of(hub: &Hub, repo: &str, worktree: &Path) -> Result<()> {
+    if !worktree.join(".gitmodules").is_file() {
         return Ok(());
     }
     // Local ones are allowed where the user has checked the same out in the repository itself.
-    let [own, theirs] = [&row.cwd, &row.repo].map(|top| fs::read(Path::new(top).join(".gitmodules")).ok());
-    let may_be_local = own == theirs && Git::at(&row.repo).has_its_submodules().await?;
-    let git = Git::at(&row.cwd).for_the_user(hub).await.without_hooks();
-    if let Err(error) = git.check_out_submodules(may_be_local).await {
+    let [own, theirs] = [worktree, repo.as_ref()].map(|top| fs::read(top.join(".gitmodules")).ok());
+    let may_be_local = own == theirs && Git::at(repo).has_its_submodules().await?;
+    Git::at(worktree).for_the_user(hub).await.without_hooks().check_out_submodules(may_be_local).await
+}
+
+/// A submodule that can't be fetched, as when offline, leaves the lane usable and with a warning.
+pub async fn check_out_submodules(hub: &Hub, row: &lane::Model) -> Result<()> {
+    if let Err(error) = submodules_of(hub, &row.repo, row.cwd.as_ref()).await {
         lane::ActiveModel { warning: Set(Some(error.to_string())), ..lane::change(row.id) }.update(&hub.db).await?;
     }
     Ok(())

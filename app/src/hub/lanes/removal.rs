@@ -7,7 +7,7 @@ use crate::hub::changes::work::Work;
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::text;
-use crate::hub::{Hub, blocking, board, changes, console, os, runs};
+use crate::hub::{Hub, blocking, board, changes, console, gates, os, runs};
 use crate::model::{
     Error, LaneId, LaneKind, RemovalPlan, RemoveLane, Removed, Result, Unsaved, UnsavedKind, UnsavedWork,
 };
@@ -68,7 +68,10 @@ pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Remove
 }
 
 async fn end_panes(hub: &Hub, id: LaneId) -> Result<()> {
-    tokio::join!(runs::stop_held(hub, id), console::stop_shell(hub, id)).0
+    tokio::join!(runs::stop_held(hub, id), console::stop_shell(hub, id)).0?;
+    runs::stand_down(hub, id).await?;
+    gates::stop(hub, id).await;
+    Ok(())
 }
 
 async fn contents(row: &lane::Model) -> RemovalPlan {

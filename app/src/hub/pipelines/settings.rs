@@ -90,7 +90,11 @@ impl Stage {
             _ => self.approve.then_some(Test::Approval)?,
         };
         let plain = Rule::new(self.name.into_inner().0, test);
-        Some(Rule { retries: self.retries.unwrap_or(plain.retries), timeout: self.timeout.map_or(plain.timeout, Duration::from_secs), ..plain })
+        Some(Rule {
+            retries: self.retries.unwrap_or(plain.retries),
+            timeout: self.timeout.map_or(plain.timeout, Duration::from_secs),
+            ..plain
+        })
     }
 }
 
@@ -134,7 +138,9 @@ pub fn setup(text: &str) -> Option<String> {
 pub fn rules(text: &str, pipeline: &str, author: Tool) -> Option<Vec<Rule>> {
     let mut defined = toml::from_str::<Settings>(text).ok()?.pipelines.into_iter();
     match defined.rfind(|(Name(name), _)| same_name(name, pipeline)) {
-        Some((_, Defined { stages })) => Some(stages.into_inner().into_iter().filter_map(|stage| stage.rule(author)).collect()),
+        Some((_, Defined { stages })) => {
+            Some(stages.into_inner().into_iter().filter_map(|stage| stage.rule(author)).collect())
+        }
         None => Pipeline::built_in().iter().any(|built_in| same_name(&built_in.name, pipeline)).then(Vec::new),
     }
 }

@@ -4,14 +4,13 @@ use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 
 use super::{session, watch};
 use crate::hub::access::{self, CREDENTIAL_VARIABLE, DROP_VARIABLE, LANE_VARIABLE};
-use crate::hub::changes::checkpoints;
 use crate::hub::db::{lane, run};
 use crate::hub::home::{HOME_VARIABLE, text};
 use crate::hub::launcher::{Setup, Spec};
 use crate::hub::pipelines::{self, DropBox};
 use crate::hub::tmux::Session;
 use crate::hub::tools::{Conversation, Installed, Launch, Own, fits_argument};
-use crate::hub::{Hub, board, lanes, messages, trust};
+use crate::hub::{Hub, board, lanes, messages, status, trust};
 use crate::model::{CheckpointKind, Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
 
 pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
@@ -135,7 +134,7 @@ async fn open_pane(
     env.insert(DROP_VARIABLE.into(), own.drop_directory);
     let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone(), setup };
     if launch.prompt.is_some() {
-        checkpoints::mark_turn(hub, lane.id, CheckpointKind::TurnStart).await;
+        status::note_turn(hub, lane.id, CheckpointKind::TurnStart, false).await;
     }
     pane.launch(hub, Session::Agent(lane.id), &spec, lane.tool.is_tapped()).await?;
     match launch.prompt.as_deref().filter(|prompt| !fits_argument(prompt)) {

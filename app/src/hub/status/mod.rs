@@ -19,6 +19,7 @@ pub(super) use self::delivery::deliver_now;
 pub(super) use self::desk::Desks;
 pub(super) use self::files::Files;
 pub(super) use self::observer::Observer;
+pub(super) use self::turns::note_turn;
 use super::db::lane;
 use super::{Hub, board};
 use crate::model::{Activity, Error, Lane, LaneId, LaneStatus, Request, Result, RunId, Time};

@@ -3,9 +3,9 @@
 use sea_orm::{ActiveModelTrait, Set};
 
 use super::observer::Observer;
-use crate::hub::{alerts, autopilot};
 use crate::hub::db::{activity, run};
 use crate::hub::pipelines::{self, DropBox};
+use crate::hub::{alerts, autopilot};
 use crate::model::{AlertKind, LaneStatus, Result, Time};
 
 impl Observer {

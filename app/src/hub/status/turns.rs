@@ -1,12 +1,12 @@
-//! Checkpoints at the start and the end of each turn. They are taken beside the observer, in order.
+//! What happens at the start and the end of each turn. It is done beside the observer, in order.
 
 use tokio::task::JoinHandle;
 
 use super::observer::Observer;
 use crate::hub::changes::checkpoints;
 use crate::hub::db::checkpoint;
-use crate::hub::landing;
-use crate::model::{CheckpointKind, LaneStatus, Result};
+use crate::hub::{Hub, autopilot, landing, later};
+use crate::model::{CheckpointKind, LaneId, LaneStatus, Phase, Result};
 
 #[derive(Default)]
 pub(super) struct Turn {
@@ -21,6 +21,18 @@ impl Turn {
     pub fn after(turns_ended: i64) -> Self {
         Self { turns_ended, ..Self::default() }
     }
+}
+
+/// The checkpoint comes last, so that a restart which cuts this off does it all again.
+pub async fn note_turn(hub: &Hub, lane: LaneId, kind: CheckpointKind, ended_well: bool) {
+    let phase = match kind {
+        CheckpointKind::TurnStart => later::cancel(hub, lane).await.map(|_| Phase::Following),
+        _ => Ok(if ended_well { Phase::Due } else { Phase::Waiting }),
+    };
+    if let Err(error) = async { autopilot::note_turn(hub, lane, phase?).await }.await {
+        tracing::warn!("lane {lane}'s turn went unnoted: {error}");
+    }
+    checkpoints::mark_turn(hub, lane, kind).await;
 }
 
 impl Observer {
@@ -77,7 +89,7 @@ impl Observer {
             if let Some(earlier) = earlier {
                 let _ = earlier.await;
             }
-            checkpoints::mark_turn(&hub, lane, kind).await;
+            note_turn(&hub, lane, kind, ended_well).await;
             if ended_well {
                 tokio::spawn(async move { landing::conclude_if_resolved(&hub, lane).await });
             }

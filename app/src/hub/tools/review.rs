@@ -7,14 +7,18 @@ use crate::model::Tool;
 impl Tool {
     /// `checkout` isn't given as a directory to work in, since both tools load settings from those.
     pub(in crate::hub) fn review_args(self, checkout: &str, schema: &str, schema_file: &str) -> Vec<String> {
-        let settings = json!({"disableAllHooks": true, "permissions": {"allow": [format!("Read(/{checkout}/**)")]}}).to_string();
+        let settings =
+            json!({"disableAllHooks": true, "permissions": {"allow": [format!("Read(/{checkout}/**)")]}}).to_string();
         let (fixed, own): (_, &[&str]) = match self {
             Self::Claude => (
                 "-p --output-format json --setting-sources user --strict-mcp-config --disable-slash-commands \
                  --tools Read,Grep,Glob --permission-mode dontAsk",
                 &["--settings", &settings, "--json-schema", schema],
             ),
-            Self::Codex => ("exec --json --skip-git-repo-check --sandbox read-only --ignore-rules", &["--output-schema", schema_file, "-"]),
+            Self::Codex => (
+                "exec --json --skip-git-repo-check --sandbox read-only --ignore-rules",
+                &["--output-schema", schema_file, "-"],
+            ),
         };
         fixed.split(' ').chain(own.iter().copied()).map(String::from).collect()
     }
@@ -26,13 +30,18 @@ impl Tool {
         match self {
             Self::Claude => {
                 // With `verbose` in the user's settings, it prints a list of all its messages.
-                let mut records = records.map(|record| record.as_array().and_then(|all| all.last().cloned()).unwrap_or(record));
+                let mut records =
+                    records.map(|record| record.as_array().and_then(|all| all.last().cloned()).unwrap_or(record));
                 match records.find(|record| record["type"] == "result") {
-                    Some(result) if result["is_error"] == true && result["result"].is_string() => Err(words(&result["result"])),
+                    Some(result) if result["is_error"] == true && result["result"].is_string() => {
+                        Err(words(&result["result"]))
+                    }
                     result => Ok(result.and_then(|result| result.get("structured_output").cloned())),
                 }
             }
-            Self::Codex => match records.find(|record| record["type"] == "turn.failed" || record["item"]["type"] == "agent_message") {
+            Self::Codex => match records
+                .find(|record| record["type"] == "turn.failed" || record["item"]["type"] == "agent_message")
+            {
                 Some(failed) if failed["type"] == "turn.failed" => Err(words(&failed["error"]["message"])),
                 message => Ok(message.and_then(|message| serde_json::from_str(&words(&message["item"]["text"])).ok())),
             },

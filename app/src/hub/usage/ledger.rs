@@ -204,8 +204,14 @@ impl<'a> Ledger<'a> {
 
         let runs = self.lanes.runs_in(name)?;
         let reviewed = self.lanes.reviewed_in(&summary.cwd);
-        let run_at = |at| runs.iter().rfind(|run| run.covers(at)).map(|run| (Some(run.id), run.lane)).or(reviewed.map(|lane| (None, lane)));
-        (summary.lanes, summary.buckets) = (reviewed.into_iter().chain(runs.iter().map(|run| run.lane)).collect(), Vec::new());
+        let run_at = |at| {
+            runs.iter()
+                .rfind(|run| run.covers(at))
+                .map(|run| (Some(run.id), run.lane))
+                .or(reviewed.map(|lane| (None, lane)))
+        };
+        (summary.lanes, summary.buckets) =
+            (reviewed.into_iter().chain(runs.iter().map(|run| run.lane)).collect(), Vec::new());
         summary.lanes.dedup();
         for (Response { at, model, tokens, .. }, cost) in own.into_iter().zip(costs) {
             summary.add(Bucket { at, model, run: run_at(at), tokens, responses: 1, cost });

@@ -28,11 +28,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
             names.extend((files.len() > FILES_NAMED).then_some("…"));
             match files.is_empty() {
                 true => pen.text("checkpoint-same").into_any(),
-                false => (
-                    controls::lines(pen, &files),
-                    format!(" {}", names.join(", ")),
-                )
-                    .into_any(),
+                false => (controls::lines(pen, &files), format!(" {}", names.join(", "))).into_any(),
             }
         });
         let skipped = (checkpoint.skipped > 0)

@@ -7,7 +7,9 @@ use super::controls::Button;
 use super::{Pen, html};
 use crate::hub::{Hub, gates, trust};
 use crate::message_args;
-use crate::model::{Call, DEFAULT_COST_LIMIT, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Result};
+use crate::model::{
+    Call, DEFAULT_COST_LIMIT, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Result,
+};
 
 fn stop(pen: &Pen, lane: LaneId) -> AnyView {
     Button::new(pen.text("gates-stop"), "DELETE", lane, "gates/run").view()
@@ -18,7 +20,13 @@ fn stage_name(pen: &Pen, stage: &str) -> String {
 }
 
 pub fn review_button(pen: &Pen, lane: &Lane) -> AnyView {
-    Button::new(pen.message("review-ask", message_args!(tool = lane.tool.other().product_name())), "POST", lane.id, "review").view()
+    Button::new(
+        pen.message("review-ask", message_args!(tool = lane.tool.other().product_name())),
+        "POST",
+        lane.id,
+        "review",
+    )
+    .view()
 }
 
 /// The state in words and as a shape, with how long it took.
@@ -31,11 +39,14 @@ pub fn state(pen: &Pen, gate: &Gate) -> AnyView {
 
 /// How the last review went, for the Changes tab, where its findings are.
 pub async fn review_notice(hub: &Hub, pen: &Pen, lane: &Lane) -> Option<AnyView> {
-    let is_news = |gate: &Gate| gate.kind == GateKind::Review && !matches!(gate.state, GateState::Pending | GateState::Stale);
+    let is_news =
+        |gate: &Gate| gate.kind == GateKind::Review && !matches!(gate.state, GateState::Pending | GateState::Stale);
     lane.gates.iter().find(|gate| is_news(gate))?;
     let all = gates::known(hub, lane.id).await?;
-    let GateReport { gate, log, problem } = all.gates.into_iter().chain(all.review).find(|report| is_news(&report.gate))?;
-    let summary = problem.map_or_else(|| log.split("\n\n").next().unwrap_or_default().into(), |problem| problem.message(pen.language));
+    let GateReport { gate, log, problem } =
+        all.gates.into_iter().chain(all.review).find(|report| is_news(&report.gate))?;
+    let summary = problem
+        .map_or_else(|| log.split("\n\n").next().unwrap_or_default().into(), |problem| problem.message(pen.language));
     let notice = view! {
         <div class="notice review">
             <p><strong>{pen.message("review-by", message_args!(tool = gate.subject.clone()))}</strong>" "{state(pen, &gate)}" "{summary}</p>
@@ -91,7 +102,11 @@ fn autopilot(pen: &Pen, lane: &Lane) -> AnyView {
     let news = lane.autopilot.as_ref().map(|pilot| match pilot.call {
         Some(call) => {
             let words = pen.message("autopilot-call", message_args!(call = call.as_str()));
-            [Some(words), pilot.problem.as_ref().map(|problem| problem.message(pen.language))].into_iter().flatten().collect::<Vec<_>>().join(": ")
+            [Some(words), pilot.problem.as_ref().map(|problem| problem.message(pen.language))]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(": ")
         }
         None => pen.message("autopilot-phase", message_args!(phase = pilot.phase.as_str())),
     });
@@ -121,10 +136,15 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let has_gates = !all.gates.is_empty();
     let is_new = !trust.trusted && (has_gates || !trust.text.is_empty());
     let overridden = |Override { stages, commit, created_at }: Override| {
-        let args = message_args!(time = pen.time(created_at), commit = format!("{commit:.10}"), stages = Names(stages).to_string());
+        let args = message_args!(
+            time = pen.time(created_at),
+            commit = format!("{commit:.10}"),
+            stages = Names(stages).to_string()
+        );
         view! { <p class="hint overridden">{pen.message("gates-overridden", args)}</p> }
     };
-    let rows = all.gates.into_iter().chain(all.review).map(|report| row(pen, lane, &all.version, report)).collect_view();
+    let rows =
+        all.gates.into_iter().chain(all.review).map(|report| row(pen, lane, &all.version, report)).collect_view();
     Ok(html(view! {
         <div class="page gates">
             {is_new.then(|| super::trust::prompt(pen, lane.id, pen.text("trust-for-gates"), trust))}

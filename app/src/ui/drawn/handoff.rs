@@ -23,7 +23,8 @@ pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
             </div>
         </div>
     };
-    let submit = Button { go: Some("/lanes/{lane.id}".into()), ..Button::new(pen.text("handoff-start"), "POST", id, "handoff") };
+    let submit =
+        Button { go: Some("/lanes/{lane.id}".into()), ..Button::new(pen.text("handoff-start"), "POST", id, "handoff") };
     let title = pen.message("handoff", message_args!(tool = lane.tool.other().product_name()));
     Ok(controls::dialog(pen, title, fields.into_any(), ().into_any(), submit))
 }
@@ -43,5 +44,11 @@ pub async fn later(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
         </div>
         {lane.continue_at.map(|_| view! { <div class="buttons">{Button::new(pen.text("later-cancel"), "DELETE", lane.id, "continue").view()}</div> })}
     };
-    Ok(controls::dialog(pen, pen.text("later"), fields.into_any(), ().into_any(), Button::new(pen.text("save"), "POST", lane.id, "continue")))
+    Ok(controls::dialog(
+        pen,
+        pen.text("later"),
+        fields.into_any(),
+        ().into_any(),
+        Button::new(pen.text("save"), "POST", lane.id, "continue"),
+    ))
 }

@@ -32,7 +32,8 @@ pub fn html(markdown: &str) -> String {
         &mut html,
         Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(safe),
     );
-    html
+    // A wide one scrolls, which needs the focus. The agent's own `<` has been escaped.
+    html.replace("<table>", "<table tabindex=\"0\">")
 }
 
 #[cfg(test)]

@@ -14,8 +14,10 @@ const FILES_SHOWN: usize = 50;
 
 fn contender(pen: &Pen, index: usize) -> AnyView {
     let label = |field: String| pen.message("race-field", message_args!(number = index + 1, field = field));
-    let tools = [("", "—".into())].into_iter().chain(Tool::ALL.iter().map(|tool| (tool.as_str(), tool.product_name().into())));
-    let (name, chosen) = (|field: &str| format!("contenders.{index}.{field}"), Tool::ALL.get(index).map_or("", |tool| tool.as_str()));
+    let tools =
+        [("", "—".into())].into_iter().chain(Tool::ALL.iter().map(|tool| (tool.as_str(), tool.product_name().into())));
+    let (name, chosen) =
+        (|field: &str| format!("contenders.{index}.{field}"), Tool::ALL.get(index).map_or("", |tool| tool.as_str()));
     view! {
         <div class="contender">
             {controls::select(name("tool"), label(pen.text("add-tool")), tools.collect(), chosen)}
@@ -28,7 +30,8 @@ fn contender(pen: &Pen, index: usize) -> AnyView {
 
 pub fn dialog(hub: &Hub, pen: &Pen) -> String {
     let repo = board::subscribe(hub).0.pop().map(|lane| lane.repo).unwrap_or_default();
-    let field = |name, label, value, placeholder| controls::text_field(name, label, value, placeholder, format!("race.{name}"));
+    let field =
+        |name, label, value, placeholder| controls::text_field(name, label, value, placeholder, format!("race.{name}"));
     let fields = view! {
         {controls::text_area("prompt", pen.text("prompt-label"), "", "race.prompt".into(), 3)}
         {field("sourceRepo", pen.message("add-path", message_args!(kind = "worktree")), &repo, pen.text("add-path-example"))}
@@ -43,14 +46,20 @@ pub fn dialog(hub: &Hub, pen: &Pen) -> String {
         </fieldset>
         {controls::checkbox("autopilot", pen.text("race-autopilot"), false)}
     };
-    let submit = Button { label: pen.text("race-start"), call: "POST /api/races".into(), go: Some("/races/{lanes.0.race_id}".into()), ..Button::default() };
+    let submit = Button {
+        label: pen.text("race-start"),
+        call: "POST /api/races".into(),
+        go: Some("/races/{lanes.0.race_id}".into()),
+        ..Button::default()
+    };
     controls::dialog(pen, pen.text("race-title"), fields.into_any(), ().into_any(), submit)
 }
 
 async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let id = lane.id;
     // One that has lost its directory doesn't hide the others.
-    let files: Vec<ChangedFile> = changes::list(hub, id, Comparison::default(), false).await.map(|all| all.files).unwrap_or_default();
+    let files: Vec<ChangedFile> =
+        changes::list(hub, id, Comparison::default(), false).await.map(|all| all.files).unwrap_or_default();
     let (seconds, usage) = tokio::try_join!(race::seconds_worked(hub, id), usage::of_lane(hub, id))?;
     let painter = Files { pen, lane: id, asked: Asked::default(), notes: None };
     let gate = |gate: &crate::model::Gate| {

@@ -50,7 +50,8 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
     };
     let links = move || {
         let lane = lane.read();
-        let earlier = lane.handed_from.and_then(|from| Some((from, workspace.lanes.read_untracked().get(&from)?.title.clone())));
+        let earlier =
+            lane.handed_from.and_then(|from| Some((from, workspace.lanes.read_untracked().get(&from)?.title.clone())));
         let links = [
             lane.autopilot.as_ref().map(|_| (format!("/lanes/{id}/gates"), tr!("autopilot"))),
             lane.race_id.map(|race| (format!("/races/{race}"), tr!("race"))),
@@ -59,10 +60,17 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         links.into_iter().flatten().map(|(href, label)| view! { <a class="chip" href=href>{label}</a> }).collect_view()
     };
     let hand_off = move_tr!("handoff", { "tool" => tool.other().product_name() });
-    let limit = Memo::new(move |_| lane.with(|lane| (lane.status == LaneStatus::Limited || lane.continue_at.is_some()).then_some(lane.continue_at)));
+    let limit = Memo::new(move |_| {
+        lane.with(|lane| (lane.status == LaneStatus::Limited || lane.continue_at.is_some()).then_some(lane.continue_at))
+    });
     let ways_on = move || {
-        let later = limit.get()?.map_or_else(|| tr!("later"), |at| tr!("later-in", { "time" => words::duration(at.seconds_since(workspace.now.get())) }));
-        Some(view! { <div class="buttons wrap ways-on"><a class="button" href="?handoff">{hand_off}</a><a class="button" href="?later">{later}</a></div> })
+        let later = limit.get()?.map_or_else(
+            || tr!("later"),
+            |at| tr!("later-in", { "time" => words::duration(at.seconds_since(workspace.now.get())) }),
+        );
+        Some(
+            view! { <div class="buttons wrap ways-on"><a class="button" href="?handoff">{hand_off}</a><a class="button" href="?later">{later}</a></div> },
+        )
     };
     let has_work = Memo::new(move |_| lane.read().changes.as_ref().is_some_and(|changes| changes.files > 0));
     let editor_url = workspace.editor_url(&cwd);

@@ -42,13 +42,16 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     let evidence = move || {
         let (gate, lane) = (gate.get()?, lane.read());
         let took = gate.started_at.filter(|_| gate.kind != GateKind::Approve && gate.state != GateState::Stale);
-        let retries = lane.autopilot.as_ref().filter(|pilot| pilot.retries > 0 && pilot.stage.as_ref() == Some(&gate.stage));
+        let retries =
+            lane.autopilot.as_ref().filter(|pilot| pilot.retries > 0 && pilot.stage.as_ref() == Some(&gate.stage));
         let words = words::dotted([
             Some(tr!("gate-state", { "state" => gate.state.as_str() })),
             took.map(|start| words::duration(gate.ended_at.unwrap_or_else(|| now.get()).seconds_since(start))),
             retries.map(|pilot| tr!("gate-retry", { "count" => pilot.retries })),
         ]);
-        Some(view! { <a class="gate-state" data-gate=gate.state.as_str() title=gate.subject href=format!("/lanes/{}/gates", lane.id)>{words}</a> })
+        Some(
+            view! { <a class="gate-state" data-gate=gate.state.as_str() title=gate.subject href=format!("/lanes/{}/gates", lane.id)>{words}</a> },
+        )
     };
     let is_detected = move || is_current() && lane.read().stage_detected;
     let time = move || {

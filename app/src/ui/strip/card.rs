@@ -41,7 +41,9 @@ fn detail(lane: &Lane) -> String {
         (_, Some(Activity { kind, subject }), _) => {
             tr!("activity", { "kind" => kind.as_str(), "subject" => subject.clone() })
         }
-        _ if let Some(call) = lane.call().filter(|_| lane.status == LaneStatus::Idle) => tr!("autopilot-call", { "call" => call.as_str() }),
+        _ if let Some(call) = lane.call().filter(|_| lane.status == LaneStatus::Idle) => {
+            tr!("autopilot-call", { "call" => call.as_str() })
+        }
         _ if lane.gates.iter().any(|gate| gate.state == GateState::Running) => tr!("gate-at-work"),
         (.., Some(run)) if lane.status == LaneStatus::Failed && !lane.is_live() => {
             words::run_outcome(run.status, run.exit_code)

@@ -19,7 +19,10 @@ pub struct Brief {
 
 /// Makes a worktree lane for each contender, and starts them all on the prompt.
 #[utoipa::path(post, path = "/api/races", request_body = NewRace, responses((status = 201, body = LanesReply)))]
-pub async fn start_race(State(hub): State<Hub>, Fields(request): Fields<NewRace>) -> Result<(StatusCode, Json<LanesReply>), Failure> {
+pub async fn start_race(
+    State(hub): State<Hub>,
+    Fields(request): Fields<NewRace>,
+) -> Result<(StatusCode, Json<LanesReply>), Failure> {
     Ok((StatusCode::CREATED, Json(LanesReply { lanes: race::start(&hub, request).await? })))
 }
 
@@ -37,13 +40,21 @@ pub async fn brief(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<Brief> {
 
 /// Continues the lane's work with the other tool, in a new worktree lane.
 #[utoipa::path(post, path = "/api/lanes/{id}/handoff", params(("id" = LaneId, Path)), request_body = HandOff, responses((status = 201, body = LaneReply)))]
-pub async fn hand_off(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<HandOff>) -> Result<(StatusCode, Json<LaneReply>), Failure> {
+pub async fn hand_off(
+    State(hub): State<Hub>,
+    Id(id): Id<LaneId>,
+    Fields(request): Fields<HandOff>,
+) -> Result<(StatusCode, Json<LaneReply>), Failure> {
     Ok((StatusCode::CREATED, reply(handoff::hand_off(&hub, id, request).await?)))
 }
 
 /// Tells a limited lane's agent to continue, once, when the limit resets.
 #[utoipa::path(post, path = "/api/lanes/{id}/continue", params(("id" = LaneId, Path)), request_body = ContinueLater, responses((status = 200, body = LaneReply)))]
-pub async fn continue_later(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<ContinueLater>) -> Reply<LaneReply> {
+pub async fn continue_later(
+    State(hub): State<Hub>,
+    Id(id): Id<LaneId>,
+    Fields(request): Fields<ContinueLater>,
+) -> Reply<LaneReply> {
     Ok(reply(later::schedule(&hub, id, request).await?))
 }
 
