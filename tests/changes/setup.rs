@@ -70,14 +70,15 @@ fn a_setup_is_watched_in_the_console_and_if_it_fails_no_agent_starts() {
         console.sees("42 packages");
         wait_until("the status", || app.show(&lane)["setting_up"] == true);
         console.enter(code);
+        console
     };
-    set_up("3");
+    let _console = set_up("3");
     assert_eq!(app.ended_run(&lane)["exit_code"], 3);
     assert!(app.show(&lane)["status"] == "failed" && !app.home.join("agents").exists());
 
     app.launch(&lane, json!({"skipSetup": true}));
     app.stop(&lane);
-    set_up("0");
+    let _console = set_up("0");
     app.agent(&lane);
     wait_until("the setup's end", || app.show(&lane)["setting_up"] == false);
 }
