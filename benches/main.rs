@@ -1,6 +1,7 @@
 //! The benchmark of the release build. It prints Markdown tables; arguments choose its sections.
 #![allow(clippy::unwrap_used, reason = "a benchmark that can't go on should stop")]
 
+mod changes;
 mod console;
 mod history;
 mod lanes;
@@ -14,10 +15,11 @@ mod usage;
 mod viewer;
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("console", console::run),
         ("server", server::run),
         ("lanes", lanes::run),
+        ("changes", changes::run),
         ("status", status::run),
         ("usage", usage::run),
     ];
