@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::measure::{Samples, heading, processor_seconds, random, verdict};
+use crate::page::Page;
 use crate::support::{App, Lane, Ran, Repo, lines_with, write};
 
 const FILES: usize = 20_000;
@@ -76,22 +77,23 @@ pub fn run() {
     heading(&["With 20 lanes of 20,000 files", "Measured", "Target", ""]);
 
     let index = app.checkout(&lane.cwd).git_path("index").display().to_string();
+    let browser = Page::open(&app);
     let states = [("in a new worktree", false), ("after a `git status`", false), ("after an edit", true)];
     for (state, is_edited) in states {
-        let (mut bare, mut rest) = (Samples::default(), Samples::default());
+        let [mut bare, mut tab, mut rest] = [(); 3].map(|()| Samples::default());
         for round in 0..ROUNDS {
-            if is_edited {
-                write(lane.cwd.join("new.rs"), format!("// {round}\n"));
-            }
+            let edit = |text: &str| is_edited.then(|| write(lane.cwd.join("new.rs"), format!("// {text} {round}\n")));
+            edit("tab");
+            tab.time(|| browser.draw("changes", lane));
+            edit("rest");
             rest.time(|| app.changes(lane, ""));
             bare.time(|| bare_snapshot_and_diff(&app, lane, &index));
         }
-        let ratio = rest.median() / bare.median();
         println!("| A bare snapshot and diff by git, {state} | {bare} | | |");
-        println!(
-            "| REST: the changes and the forecast, {state} | {rest}, {ratio:.2}× | 1.5× | {} |",
-            verdict(ratio < 1.5)
-        );
+        for (name, samples) in [("Page: the Changes tab", tab), ("REST: the changes and the forecast", rest)] {
+            let ratio = samples.median() / bare.median();
+            println!("| {name}, {state} | {samples}, {ratio:.2}× | 1.5× | {} |", verdict(ratio < 1.5));
+        }
         // Until its index is refreshed, git reads every file that was written in the second of the checkout.
         app.checkout(&lane.cwd).git("status --short");
     }

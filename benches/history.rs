@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::measure::{Samples, heading, mebibytes, random, verdict};
+use crate::page::Page;
 use crate::support::{App, Transcript, write_script};
 use crate::viewer::Server;
 
@@ -80,14 +81,9 @@ fn requests(app: &App, long: &Transcript) {
     rest("search for a rare word", &|| format!("/api/sessions?q={RARE}"));
     rest("any page of 10,000 messages", &|| format!("/api/sessions/{id}/conversation?before={}", random(length)));
 
-    let browser = app.as_page_of(&app.sign_in());
-    let page = |name: &str, function: &str, mut arguments: Value| {
-        let mut paths = leptos::server_fn::axum::server_fn_paths().map(|(path, _)| path);
-        let path = paths.find(|path| path.trim_end_matches(char::is_numeric) == format!("/fn/{function}")).unwrap();
-        arguments["locale"] = json!({"language": "vi", "tz": "Asia/Ho_Chi_Minh"});
-        let call = || browser.post(path, arguments.clone());
-        assert!(call().ok().get("Ok").is_some(), "{}", call().text());
-        row(&format!("Page: {name}"), Samples::of(41, |_| call()));
+    let browser = Page::open(app);
+    let page = |name: &str, function: &str, arguments: Value| {
+        row(&format!("Page: {name}"), Samples::of(41, |_| browser.call(function, arguments.clone())));
     };
     page("Sessions", "sessions", json!({"scope": {}, "query": {}}));
     page("Analytics", "analytics", json!({"scope": {}, "by_tokens": false, "query": ""}));

@@ -4,8 +4,10 @@
 mod changes;
 mod console;
 mod history;
+mod interfaces;
 mod lanes;
 mod measure;
+mod page;
 mod server;
 mod status;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -15,16 +17,17 @@ mod usage;
 mod viewer;
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [
+    let sections: &[(&str, fn())] = &[
         ("console", console::run),
         ("server", server::run),
         ("lanes", lanes::run),
+        ("interfaces", interfaces::run),
         ("changes", changes::run),
         ("status", status::run),
         ("usage", usage::run),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, run) in sections {
+    for &(name, run) in sections {
         if chosen.is_empty() || chosen.iter().any(|one| one == name) {
             println!("\n## {name}\n");
             run();

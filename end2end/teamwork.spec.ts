@@ -29,7 +29,7 @@ test("both tools race, and the loser comes back from the trash @everywhere", asy
   await expect(columns.getByRole("heading")).toHaveText(["Say hello (1: Claude Code)", "Say hello (2: Codex high)"]);
   await expect(columns.locator("[data-gate=passed]")).toHaveCount(2);
   await expect(columns.locator("ins")).toHaveText(["hello", "hello"]);
-  await expect(columns.first().locator("dd").last()).toHaveText(/\d/);
+  await expect(columns.locator("dd:last-child")).not.toContainText(["—"]);
   await inspect(page, "race");
   await ui.link("race-pick", columns.last()).click();
   await ui.dialog.getByRole("button", { name: t("land", { kind: "worktree" }), exact: true }).click();

@@ -30,6 +30,7 @@ mod git_safety {
     mod kills;
     mod landing;
     mod looking;
+    mod restores;
     mod saved;
 }
 mod lanes {

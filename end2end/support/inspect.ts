@@ -21,7 +21,11 @@ function overflowing(): string[] {
   const spills = (element: Element): boolean => {
     const scrolls = ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
     const mustFit = scrolls || element.matches("html, button, .button, .rows, .segments");
-    return mustFit && element.scrollWidth > element.clientWidth + 1 && !element.closest(".xterm, .screen, .tabs, .markdown table");
+    return (
+      mustFit &&
+      element.scrollWidth > element.clientWidth + 1 &&
+      !element.closest(".xterm, .screen, .tabs, .markdown table")
+    );
   };
   const elements = [...document.querySelectorAll("*")];
   return elements.filter(spills).map((element) => `${element.localName}.${element.className}`);

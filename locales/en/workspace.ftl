@@ -322,7 +322,7 @@ gate-at-work = Running a gate
 autopilot = Autopilot
 autopilot-call =
     { $call ->
-        [approval] Waiting for your approval
+        [approval] Needs your approval
         [ready] Ready to land
         [retry_limit] Autopilot has used its retries
         [cost_limit] Autopilot has reached its cost limit

@@ -42,7 +42,6 @@ const INHERITED_MARKS: &[&str] = &[
     "VTE_VERSION",
 ];
 
-const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 const LOGIN_SHELL_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
@@ -85,7 +84,7 @@ fn cleaned(mut variables: Variables) -> Variables {
     let deciding = ["LC_ALL", "LC_CTYPE"].into_iter().find(set).unwrap_or("LANG");
     let locale = variables.entry(deciding.into()).or_default();
     if !locale.to_ascii_lowercase().replace('-', "").contains("utf8") {
-        *locale = UTF8_LOCALE.into();
+        *locale = super::os::UTF8_LOCALE.into();
     }
     variables.insert("COLORTERM".into(), "truecolor".into());
     variables
@@ -132,8 +131,8 @@ mod tests {
     fn the_variable_that_decides_the_encoding_ends_up_utf8() {
         for (name, value, expected) in [
             ("LANG", "vi_VN.utf8", "vi_VN.utf8"),
-            ("LANG", "", UTF8_LOCALE),
-            ("LC_ALL", "C", UTF8_LOCALE),
+            ("LANG", "", super::os::UTF8_LOCALE),
+            ("LC_ALL", "C", super::os::UTF8_LOCALE),
             ("LC_CTYPE", "UTF-8", "UTF-8"),
         ] {
             assert_eq!(cleaned([(name.into(), value.into())].into())[name], expected);

@@ -126,7 +126,9 @@ impl<'a> Follower<'a> {
             };
             let names: Vec<_> = transcripts.iter().map(|transcript| transcript.name.clone()).collect();
             let show = |share: f64| {
-                is_first.then(|| tell(self.hub, Progress::Counting((share * 100.0) as u8), true)).unwrap_or(())
+                if is_first {
+                    tell(self.hub, Progress::Counting((share * 100.0) as u8), true);
+                }
             };
             let was_counted = count::catch_up(&self.hub.home, &self.usage, transcripts, show)?;
             backlog.refill(&self.usage, &self.search, &names, is_full)?;

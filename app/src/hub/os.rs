@@ -7,6 +7,9 @@ use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, Upda
 
 use crate::model::Leftover;
 
+/// One that every installation of the system has.
+pub const UTF8_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+
 /// Makes this process the parent of its orphaned descendants, so that [`descendants`] finds those that daemonised.
 /// macOS has no such call.
 pub fn adopt_orphans() {

@@ -14,6 +14,8 @@ use crate::model::{HistoryQuery, LaneId, Run, RunId, RunPage, RunStatus};
 
 const PAGE: u64 = 25;
 
+type RunCosts = Vec<(RunId, String)>;
+
 #[component]
 pub fn ActiveRuns() -> impl IntoView {
     let lanes = workspace().lanes;
@@ -86,7 +88,7 @@ pub fn RunHistory(lane_id: Option<LaneId>) -> impl IntoView {
 fn RunRow(
     run: Run,
     opened: RwSignal<Vec<RunId>>,
-    costs: ReadSignal<Option<Answer<Vec<(RunId, String)>>>>,
+    costs: ReadSignal<Option<Answer<RunCosts>>>,
     names_lane: bool,
 ) -> impl IntoView {
     let Run { id, status, exit_code, started_at, ended_at, resumed, settings, .. } = run;

@@ -95,8 +95,8 @@ async fn store(hub: &Hub, work: &Work, kind: CheckpointKind, snapshot: &Snapshot
     Ok(row.into())
 }
 
-/// Makes the lane's files the checkpoint's, and leaves its commits and its index alone, but for ending a merge that
-/// began later. Returns the checkpoint that undoes this.
+/// Makes the lane's files the checkpoint's. Its commits and its index are left alone, unless these files would then
+/// revert work that came from the base later. Returns the checkpoint that undoes this.
 pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Checkpoint> {
     let (work, _alone) = landing::claim(hub, lane).await?;
     let target = find(hub, lane, id).await?.commit_id;
@@ -106,6 +106,15 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Checkp
     if let Some(merging) = work.workdir.merge_head()
         && !work.git.is_ancestor(&merging, &target).await?
     {
+        work.git.reset_index().await?;
+    }
+    if let Some((base, head)) = work.base(hub, &target).await?.zip(snapshot.parents.first())
+        && work.git.merge_base(&base.tip, &target).await? != work.git.merge_base(&base.tip, head).await?
+        && let Some(then) = work.git.commit(&format!("{target}^")).await?
+    {
+        // Its commits outlast the checkpoint that leads back to them.
+        work.git.set_ref(&work.private_ref(format!("left-{head}")), head).await?;
+        work.git.move_ref("HEAD", head, &then).await?;
         work.git.reset_index().await?;
     }
     look_soon(hub, lane);

@@ -39,7 +39,8 @@ impl Log {
 
     pub fn raw(&self) -> String {
         let (head, tail, is_cut) = &*guard(&self.0);
-        String::from_utf8_lossy(&[&head[..], if *is_cut { "\n[…]\n".as_bytes() } else { b"" }, tail].concat()).into_owned()
+        String::from_utf8_lossy(&[&head[..], if *is_cut { "\n[…]\n".as_bytes() } else { b"" }, tail].concat())
+            .into_owned()
     }
 
     /// Without colours, and with only the last state of a line that was redrawn.

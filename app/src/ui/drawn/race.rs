@@ -76,7 +76,7 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
                     {lane.gates.iter().map(gate).collect_view()}
                     <dt>{pen.text("tab-changes")}</dt><dd>{controls::size(pen, &files)}</dd>
                     <dt>{pen.text("race-time")}</dt><dd>{pen.language.duration(seconds)}</dd>
-                    <dt>{pen.text("race-cost")}</dt><dd>{pen.language.cost(&usage)}</dd>
+                    <dt>{pen.text("race-cost")}</dt><dd>{if usage.tokens() == 0 { "—".into() } else { pen.language.cost(&usage) }}</dd>
                 </dl>
                 <div class="buttons wrap">
                     <a class="button primary" href=format!("/lanes/{id}/changes?land")>{pen.text("race-pick")}</a>

@@ -50,7 +50,8 @@ fn detail(lane: &Lane) -> String {
         }
         _ => tr!("lane-status", { "status" => lane.status_word() }),
     };
-    let stage = lane.stage.as_deref().filter(|_| lane.request.is_none()).map(words::stage_name);
+    let stage =
+        lane.stage.as_deref().filter(|_| lane.request.is_none() && lane.call().is_none()).map(words::stage_name);
     words::dotted([
         Some(status),
         (lane.background > 0).then(|| tr!("lane-background", { "count" => lane.background })),
