@@ -1,4 +1,4 @@
-// Calling a REST route, for what the WASM doesn't send itself.
+// Calling the server, with the key that every write needs.
 
 import { storedKey } from "./key.ts";
 
@@ -12,8 +12,24 @@ export class Refusal extends Error {
   }
 }
 
+function send(method: string, path: string, body?: BodyInit): Promise<Response> {
+  return fetch(path, { method, body, headers: { "x-agenthub-key": storedKey() } });
+}
+
+/** For a server function. The status is 0 if there was no reply. */
+export async function post(
+  path: string,
+  body: string,
+  answered: (status: number, text: string) => void,
+): Promise<void> {
+  const reply = send("POST", path, body).then(async (response) => [response.status, await response.text()] as const);
+  const [status, text] = await reply.catch(() => [0, ""] as const);
+  answered(status, text);
+}
+
+/** For a REST route. */
 export async function call<Reply>(method: string, path: string, body?: BodyInit): Promise<Reply> {
-  const response = await fetch(path, { method, body, headers: { "x-agenthub-key": storedKey() } });
+  const response = await send(method, path, body);
   const reply = await response.json();
   if (!response.ok) throw new Refusal(reply.error);
   return reply;

@@ -3,12 +3,12 @@
 import init, { hydrate } from "agenthub-wasm/app.js";
 import wasmUrl from "agenthub-wasm/app_bg.wasm";
 import { chime, showCount } from "./alerts.ts";
+import { post } from "./api.ts";
 import { copyText } from "./clipboard.ts";
 import { Console } from "./console.ts";
 import "./diff.ts";
 import { adopt, draw } from "./drawn.ts";
 import { uploadImages } from "./images.ts";
-import { storedKey } from "./key.ts";
 import { go, openLink } from "./links.ts";
 import { setPush } from "./push.ts";
 import { Socket } from "./socket.ts";
@@ -43,11 +43,11 @@ Object.assign(globalThis, {
     draw,
     formatTime,
     openLink,
+    post,
     reveal,
     setCookie,
     setPush,
     showCount,
-    storedKey,
     timeZone,
     uploadImages,
   },

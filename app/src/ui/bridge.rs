@@ -33,8 +33,7 @@ extern "C" {
     pub fn reveal(element: &web_sys::Element);
     #[wasm_bindgen(js_name = setCookie)]
     pub fn set_cookie(name: &str, value: &str);
-    #[wasm_bindgen(js_name = storedKey)]
-    pub fn stored_key() -> String;
+    pub fn post(path: &str, body: &str, answered: JsValue);
 }
 
 #[wasm_bindgen]

@@ -1,19 +1,11 @@
 //! The server functions: thin doors onto `hub`, like the REST handlers.
 
-use futures::{Sink, Stream};
 #[cfg(feature = "ssr")]
 use leptos::prelude::expect_context;
-use leptos::prelude::{location, server};
-use leptos::server_fn::Bytes;
-use leptos::server_fn::client::Client;
-use leptos::server_fn::client::browser::BrowserClient;
+use leptos::prelude::server;
 use leptos::server_fn::codec::{Json, JsonEncoding};
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
-use leptos::server_fn::request::browser::BrowserRequest;
-use leptos::server_fn::response::ClientRes;
-use leptos::server_fn::response::browser::BrowserResponse;
 
-use super::bridge;
 #[cfg(feature = "ssr")]
 use super::drawn;
 #[cfg(feature = "ssr")]
@@ -26,10 +18,11 @@ pub type Answer<T> = Result<T, Problem>;
 /// successful reply, because it is an answer for the form to show, not a fault for the browser to log.
 macro_rules! calls {
     ($($name:ident($($arg:ident: $type:ty),*) -> $output:ty = |$hub:pat_param| $body:expr;)+) => {$(
+        #[cfg_attr(not(feature = "ssr"), allow(dead_code, reason = "the browser uses only its `Call`"))]
         mod $name {
             use super::*;
 
-            #[server(name = Call, prefix = "/fn", input = Json, client = KeyedClient)]
+            #[server(name = Call, prefix = "/fn", input = Json)]
             pub async fn $name($($arg: $type),*) -> Answer<Answer<$output>> {
                 let $hub = &expect_context::<Hub>();
                 let answer: Result<$output> = $body;
@@ -37,8 +30,14 @@ macro_rules! calls {
             }
         }
 
+        #[cfg(feature = "ssr")]
         pub async fn $name($($arg: $type),*) -> Answer<$output> {
             $name::$name($($arg),*).await?
+        }
+
+        #[cfg(not(feature = "ssr"))]
+        pub fn $name($($arg: $type),*) -> impl Future<Output = Answer<$output>> {
+            super::client::call(&$name::Call { $($arg),* })
         }
     )+};
 }
@@ -96,41 +95,6 @@ impl FromServerFnError for Problem {
     type Encoder = JsonEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
-        match error {
-            ServerFnErrorErr::Request(_) => Error::Unreachable.into(),
-            other => Error::internal(other).into(),
-        }
-    }
-}
-
-/// The browser's client, adding the key that every write needs and wording the guard's refusals.
-pub struct KeyedClient;
-
-impl Client<Problem> for KeyedClient {
-    type Request = BrowserRequest;
-    type Response = BrowserResponse;
-
-    async fn send(request: BrowserRequest) -> Answer<BrowserResponse> {
-        request.headers().append("x-agenthub-key", &bridge::stored_key());
-        let response = <BrowserClient as Client<Problem>>::send(request).await?;
-        match ClientRes::<Problem>::status(&response) {
-            401 => Err(Error::Unauthorized.into()),
-            403 => Err(Error::BadOrigin { origin: location().origin().unwrap_or_default() }.into()),
-            413 => Err(Error::BodyTooLarge { limit: MAX_BODY_BYTES }.into()),
-            502..=504 => Err(Error::Unreachable.into()),
-            _ => Ok(response),
-        }
-    }
-
-    fn open_websocket(
-        path: &str,
-    ) -> impl Future<
-        Output = Answer<(impl Stream<Item = Result<Bytes, Bytes>> + Send + 'static, impl Sink<Bytes> + Send + 'static)>,
-    > + Send {
-        <BrowserClient as Client<Problem>>::open_websocket(path)
-    }
-
-    fn spawn(future: impl Future<Output = ()> + Send + 'static) {
-        <BrowserClient as Client<Problem>>::spawn(future);
+        Error::internal(error).into()
     }
 }

@@ -6,6 +6,8 @@ mod alerts;
 mod app;
 mod bridge;
 mod calls;
+#[cfg(not(feature = "ssr"))]
+mod client;
 mod conversation;
 mod draft;
 mod drawing;
