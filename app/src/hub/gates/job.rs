@@ -9,13 +9,16 @@ use std::time::Duration;
 use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 
+use crate::hub::access::LANE_VARIABLE;
 use crate::hub::environment::Variables;
 use crate::hub::locks::guard;
 use crate::hub::process;
-use crate::model::{Error, Result};
+use crate::model::{Error, LaneId, Result};
 
-/// Everything in the group is killed when the standard input closes, which it also does if the server is killed.
-const LEASH: &str = r#"exec 3<&0; (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+/// Everything in the group is killed when the standard input closes, which it also does if the server is killed. The
+/// watcher outlasts the job's signals to its own group, and is no child of the job's, which may wait for all of those.
+const LEASH: &str = r#"exec 3<&0
+(trap '' HUP INT QUIT TERM TSTP TTIN TTOU; { read -r _ <&3; kill -s KILL 0; } &) >/dev/null 2>&1
 input=$1; shift; exec "$@" <"$input" 3<&- 2>&1"#;
 const HEAD_BYTES: usize = 16_000;
 const TAIL_BYTES: usize = 240_000;
@@ -58,6 +61,7 @@ pub struct Job<'a> {
     pub input: &'a Path,
     pub directory: &'a Path,
     pub env: &'a Variables,
+    pub lane: LaneId,
     pub limit: Duration,
 }
 
@@ -68,6 +72,8 @@ impl Job<'_> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", LEASH, "agenthub"]).arg(self.input).args(&self.command);
         shell.current_dir(self.directory).env_clear().envs(self.env).env("PWD", self.directory).process_group(0);
+        // With this, `agenthub` leaves the token alone, and so approves nothing for a job.
+        shell.env(LANE_VARIABLE, self.lane.to_string());
         let mut child =
             shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(failed)?;
         let (leash, mut output) = (child.stdin.take(), child.stdout.take());

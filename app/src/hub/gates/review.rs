@@ -15,7 +15,7 @@ use crate::hub::home::{AtPath, create_private_dir, text};
 use crate::hub::pipelines::settings::{Rule, Test};
 use crate::hub::tools::Installed;
 use crate::hub::{Hub, access, handoff};
-use crate::model::{Comparison, Error, NewComment, Result, Time, Tool, ending, shortened};
+use crate::model::{ChangedFile, Comparison, Error, NewComment, Result, Time, Tool, ending, shortened};
 
 const MAX_DIFF_BYTES: usize = 600_000;
 const MAX_FINDINGS: usize = 50;
@@ -38,7 +38,7 @@ enum Verdict {
 #[derive(Deserialize)]
 struct Finding {
     file: String,
-    line: Option<u32>,
+    line: Option<i64>,
     comment: String,
 }
 
@@ -98,6 +98,7 @@ async fn answer(hub: &Hub, work: &Work, tool: Tool, rule: &Rule, log: &Log) -> R
         input: input.path(),
         directory: &directory,
         env: &installed.env,
+        lane: work.row.id,
         limit: rule.timeout,
     };
     let status = job.run(log).await?;
@@ -110,29 +111,47 @@ async fn answer(hub: &Hub, work: &Work, tool: Tool, rule: &Rule, log: &Log) -> R
     answer.and_then(|answer| serde_json::from_value(answer).ok()).ok_or(Error::NoVerdict { tool: tool.product_name() })
 }
 
-/// Its findings take the place of the tool's earlier ones. Returns the review in words.
+/// A reviewer's name for a file, as Changes has it. It may be absolute, or have a diff's prefix.
+fn path_in(top: &Path, changed: &[ChangedFile], named: &str) -> String {
+    let path = text(Path::new(named).strip_prefix(top).unwrap_or(named.trim_start_matches("./").as_ref()));
+    let spellings = [Some(path.as_str()), path.strip_prefix("b/"), path.strip_prefix("a/")];
+    match spellings.into_iter().flatten().find(|spelling| changed.iter().any(|file| file.path == *spelling)) {
+        Some(known) => known.into(),
+        None => shortened(&path.replace(char::is_control, "?"), 1000),
+    }
+}
+
+/// Its findings take the place of the tool's earlier ones. Returns the review in words, which has them all even if
+/// the lane has no room for more comments.
 async fn file_findings(hub: &Hub, work: &Work, tool: Tool, answer: Answer) -> Result<String> {
-    let (id, mut filed) = (work.row.id, Vec::new());
+    let (id, survey) = (work.row.id, changes::look(hub, work).await?);
+    let mut words = vec![shortened(&answer.summary, MAX_WORDS_CHARS)];
     notes::dismiss_reviews(hub, id, tool).await?;
     for Finding { file, line, comment } in
-        answer.findings.into_iter().take(MAX_FINDINGS).filter(|finding| !finding.comment.trim().is_empty())
+        answer.findings.into_iter().filter(|finding| !finding.comment.trim().is_empty()).take(MAX_FINDINGS)
     {
-        let path =
-            text(Path::new(&file).strip_prefix(&work.workdir.top).unwrap_or(file.trim_start_matches("./").as_ref()));
+        let path = path_in(&work.workdir.top, &survey.files, &file);
         let new = NewComment {
-            path: shortened(&path, 1000),
-            line,
-            text: shortened(&comment, MAX_WORDS_CHARS),
+            blob: survey.files.iter().find(|file| file.path == path).and_then(|file| file.new_id.clone()),
+            path,
+            line: line.and_then(|line| line.try_into().ok()),
+            text: shortened(comment.trim(), MAX_WORDS_CHARS),
             ..NewComment::default()
         };
-        filed.push(match notes::add_comment(hub, id, new.clone(), Some(tool)).await {
+        let filed = match notes::add_comment(hub, id, new.clone(), Some(tool)).await {
             Err(Error::NoSuchLine { .. }) => {
-                notes::add_comment(hub, id, NewComment { line: None, ..new }, Some(tool)).await?
+                notes::add_comment(hub, id, NewComment { line: None, ..new.clone() }, Some(tool)).await
             }
-            added => added?,
+            filed => filed,
+        };
+        words.push(match filed {
+            Err(Error::TooManyComments { .. }) => {
+                format!("{}{}\n{}", new.path, new.line.map(|line| format!(":{line}")).unwrap_or_default(), new.text)
+            }
+            filed => notes::listed(&[filed?]),
         });
     }
-    Ok(format!("{}\n\n{}", shortened(&answer.summary, MAX_WORDS_CHARS), notes::listed(&filed)).trim().into())
+    Ok(words.join("\n\n").trim().into())
 }
 
 pub async fn ask(hub: &Hub, work: &Work, rule: &Rule, started_at: Time, log: &Log) -> Outcome {

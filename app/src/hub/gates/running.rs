@@ -106,6 +106,7 @@ impl Claim {
                     input: "/dev/null".as_ref(),
                     directory,
                     env: &env,
+                    lane: self.lane,
                     limit: rule.timeout,
                 };
                 Ok(job.run(&log).await?.success())
@@ -130,7 +131,7 @@ impl Claim {
 
     /// Tests the lane's own files, which are at `version`, and says whether they passed.
     async fn attempt(&self, work: &Work, rule: &Rule, version: String) -> Result<bool> {
-        let outcome = self.test(work, rule, work.row.cwd.as_ref()).await?;
+        let outcome = self.test(work, rule, &work.workdir.top).await?;
         // If they changed meanwhile, there is no telling which of them it saw.
         let is_same = current_version(&self.hub, work).await? == version;
         let passed = is_same && outcome.verdict == Ok(true);

@@ -33,8 +33,8 @@ impl Tool {
                 let mut records =
                     records.map(|record| record.as_array().and_then(|all| all.last().cloned()).unwrap_or(record));
                 match records.find(|record| record["type"] == "result") {
-                    Some(result) if result["is_error"] == true && result["result"].is_string() => {
-                        Err(words(&result["result"]))
+                    Some(result) if result["is_error"] == true => {
+                        Err(words(result.get("result").filter(|words| words.is_string()).unwrap_or(&result["subtype"])))
                     }
                     result => Ok(result.and_then(|result| result.get("structured_output").cloned())),
                 }
