@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use sea_orm::{ActiveModelTrait, Set};
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 
 use super::report;
 use super::running::Claim;
 use crate::hub::changes::work::Work;
 use crate::hub::db::overridden;
-use crate::hub::git::Snapshot;
+use crate::hub::git::{Reach, Snapshot};
 use crate::hub::lanes::prepare;
 use crate::hub::pipelines::settings::{Rule, Test};
 use crate::hub::{Hub, changes, trust};
-use crate::model::{Error, GateState, Land, Names, Result, Time, ending};
+use crate::model::{Error, GateState, Land, LaneId, Names, Result, Time, ending};
 
 /// Leave to land a lane's files.
 pub struct Clearance {
@@ -36,7 +36,11 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
         return Ok(clearance);
     }
     let capped = &changes::look(hub, work).await?.snapshot;
-    let version = if capped.skipped.is_empty() { landing.tree.clone() } else { work.version(capped) };
+    // Results are for what a look sees. Large files and filters make that differ from what lands, and so does an edit.
+    if capped.tree != landing.tree && work.workdir.snapshot(Reach::Everything).await?.0.tree != landing.tree {
+        return Err(Error::FilesMoved);
+    }
+    let version = work.version(capped);
     for rule in governing.rules {
         let is_open = report(hub, work.row.id, &rule, &version).await?.gate.state != GateState::Passed;
         let is_due_again = matches!(rule.test, Test::Check(_)) && result != landing.tree;
@@ -51,6 +55,13 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
         true => Ok(Clearance { setup: governing.setup, ..clearance }),
         false => Err(Error::GatesOpen { stages: Names(clearance.overridden) }),
     }
+}
+
+/// Takes back the record of an override whose commit didn't land after all.
+pub async fn withdraw(hub: &Hub, lane: LaneId, commit: &str) -> Result<()> {
+    let own = overridden::Entity::delete_many().filter(overridden::Column::LaneId.eq(lane));
+    own.filter(overridden::Column::CommitId.eq(commit)).exec(&hub.db).await?;
+    Ok(())
 }
 
 impl Clearance {

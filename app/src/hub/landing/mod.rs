@@ -228,6 +228,7 @@ async fn finish(hub: &Hub, row: &lane::Model, landing: landing::Model) -> Result
     let (git, branch) = (Git::at(&row.repo), row.base_branch.as_deref().unwrap_or_default());
     let moved = move_base(&git, branch, &landing).await;
     if !git.is_ancestor(&landing.base_after, &format!("refs/heads/{branch}")).await? {
+        gates::landing::withdraw(hub, row.id, &landing.base_after).await?;
         landing::Entity::delete_by_id(landing.id).exec(&hub.db).await?;
         return moved.and(Err(Error::BaseMoved));
     }
