@@ -8,8 +8,8 @@ use super::git::{Reach, Snapshot};
 use super::sessions::Sessions;
 use super::{Hub, changes, gates, lanes, race, runs, usage};
 use crate::model::{
-    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, RemoveLane, Result, Scope, Speaker, Time,
-    ending, given, shortened,
+    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, Result, Scope, Speaker, Time, given,
+    shortened,
 };
 
 const MESSAGES_QUOTED: usize = 6;
@@ -65,7 +65,7 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
             report.gate.stage,
             report.gate.kind,
             report.gate.subject,
-            ending(&report.log, MESSAGE_CHARS)
+            gates::quoted(&report.log, MESSAGE_CHARS)
         )
         .trim()
         .to_owned()
@@ -111,11 +111,12 @@ pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     };
     let new = lanes::create_worktree(hub, new).await?.id;
     if let Err(error) = take_over(hub, &work, &snapshot, new).await {
-        let _ = lanes::remove(hub, new, RemoveLane { force: true, delete_branch: true }).await;
+        race::take_back(hub, new).await;
         return Err(error);
     }
-    drop(alone);
+    // While the lock is held, no message of autopilot's can be typed.
     runs::stand_down(hub, id).await?;
+    drop(alone);
     runs::start(hub, new, start).await?;
     super::board::publish(hub, new).await
 }
@@ -146,6 +147,10 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
     let (mut clean, index) = work.workdir.snapshot(Reach::Everything).await?;
     work.workdir.widen(&mut clean, &index, &snapshot.tree).await?;
     index.switch_files(&clean.tree, &snapshot.tree).await?;
+    // A file that is ignored, but was staged by force, counts only if it is staged here too.
+    if work.workdir.snapshot(Reach::Everything).await?.0.tree != snapshot.tree {
+        work.git.force_tree(&snapshot.tree).await?;
+    }
     changes::look_soon(hub, new);
     Ok(())
 }

@@ -4,7 +4,7 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryF
 use unicode_normalization::UnicodeNormalization;
 
 use super::db::{lane, message};
-use super::{Hub, board, images, runs, status};
+use super::{Hub, autopilot, board, images, runs, status};
 use crate::model::{
     EditMessage, Error, Lane, LaneId, MAX_IMAGES, MAX_MESSAGE_BYTES, MAX_QUEUED, Message, MessageId, MessageState,
     NewMessage, Result,
@@ -134,6 +134,7 @@ pub async fn cancel(hub: &Hub, lane: LaneId, id: MessageId) -> Result<Lane> {
     others(&transaction, lane, id).await?;
     message::Entity::delete_by_id(id).exec(&transaction).await?;
     transaction.commit().await?;
+    autopilot::note_cancel(hub, lane, id).await?;
     changed(hub, lane, false).await
 }
 

@@ -40,6 +40,14 @@ pub(super) async fn safe_start(
     Ok(request)
 }
 
+/// Removes a lane that has just been made. It stays in the trash only if an agent may have written to it.
+pub(super) async fn take_back(hub: &Hub, id: LaneId) {
+    let is_unused = board::lane(hub, id).is_some_and(|lane| lane.last_run.is_none());
+    if lanes::remove(hub, id, RemoveLane { force: true, delete_branch: true }).await.is_ok() && is_unused {
+        let _ = lanes::trash::delete(hub, id).await;
+    }
+}
+
 /// Starts every contender, or none.
 pub async fn start(hub: &Hub, mut race: NewRace) -> Result<Vec<Lane>> {
     race.contenders.retain(|contender| contender.tool.is_none() || given(&contender.tool).is_some());
@@ -59,7 +67,7 @@ pub async fn start(hub: &Hub, mut race: NewRace) -> Result<Vec<Lane>> {
         Ok(()) => rivals(hub, made[0]),
         Err(error) => {
             for id in made {
-                let _ = lanes::remove(hub, id, RemoveLane { force: true, delete_branch: true }).await;
+                take_back(hub, id).await;
             }
             Err(error)
         }

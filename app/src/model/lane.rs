@@ -105,7 +105,11 @@ impl Lane {
         let has_mail = self.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
         let is_flying = self.autopilot.as_ref().is_some_and(|pilot| pilot.phase != Phase::Waiting);
         let is_busy = matches!(self.status, LaneStatus::Starting | LaneStatus::Working | LaneStatus::Running);
-        !(is_busy || (self.status == LaneStatus::Idle && (has_mail || is_flying || self.subagents > 0)))
+        match self.status {
+            LaneStatus::Idle => !(has_mail || is_flying || self.subagents > 0),
+            LaneStatus::Stopped => !is_flying,
+            _ => !is_busy,
+        }
     }
 
     /// Whether the views of its work would be drawn the same.

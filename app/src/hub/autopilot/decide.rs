@@ -15,7 +15,7 @@ pub struct Facts {
     pub state: GateState,
     /// Its last result was no verdict, but an error.
     pub is_error: bool,
-    /// How often it has been run since the turn ended.
+    /// How often it has been run without passing since the turn ended.
     pub runs: u32,
     pub retries_left: u32,
     /// The files are as they were when the last failure went to the agent.

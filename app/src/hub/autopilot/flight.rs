@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set, TransactionTrait};
 
 use super::decide::{self, Facts, Step};
-use super::spent;
+use super::{spent, stop_following};
 use crate::hub::changes::notes;
 use crate::hub::changes::work::Work;
-use crate::hub::db::{autopilot, lane};
+use crate::hub::db::{autopilot, checkpoint, lane};
 use crate::hub::pipelines::settings::{Rule, Test};
 use crate::hub::{Hub, alerts, board, changes, gates, messages, pipelines, trust};
 use crate::model::{
-    AlertKind, Call, Error, Event, GateReport, GateState, Lane, LaneId, LaneStatus, MessageState, Phase, Problem,
-    Result, ending,
+    AlertKind, Call, CheckpointKind, Error, Event, GateReport, GateState, Lane, LaneId, LaneStatus, MessageState,
+    Phase, Problem, Result,
 };
 
 const MAX_OUTPUT_CHARS: usize = 6000;
@@ -21,10 +21,14 @@ const MAX_FINDINGS_CHARS: usize = 50_000;
 
 /// Whether a turn has ended well, and nothing else is about to happen in the lane.
 fn is_due(hub: &Hub, lane: &Lane) -> bool {
-    lane.autopilot.as_ref().is_some_and(|pilot| pilot.phase == Phase::Due)
-        && matches!(lane.status, LaneStatus::Idle | LaneStatus::Stopped)
-        && (lane.subagents, lane.queue.len(), lane.landing) == (0, 0, None)
+    is_in(lane, Phase::Due)
+        && (lane.status == LaneStatus::Stopped || (lane.status == LaneStatus::Idle && lane.queue.is_empty()))
+        && (lane.subagents, lane.landing) == (0, None)
         && !hub.gates.has(lane.id)
+}
+
+fn is_in(lane: &Lane, phase: Phase) -> bool {
+    lane.autopilot.as_ref().is_some_and(|pilot| pilot.phase == phase)
 }
 
 /// Its message may or may not have arrived, so only the user may send it again.
@@ -33,10 +37,14 @@ fn is_stuck(lane: &Lane) -> bool {
 }
 
 pub async fn fly(hub: Hub, id: LaneId) {
-    let mut events = board::events(&hub);
+    let (mut events, mut is_first) = (board::events(&hub), true);
     while let Some(lane) = board::lane(&hub, id) {
+        let is_resuming = std::mem::take(&mut is_first);
         let outcome = match lane {
             lane if is_due(&hub, &lane) => go_through_gates(&hub, id).await,
+            lane if is_in(&lane, Phase::Following) && !lane.is_live() => {
+                do_without_agent(&hub, &lane, is_resuming).await
+            }
             lane if is_stuck(&lane) && lane.status == LaneStatus::Idle => Err(Error::NotDelivered),
             _ => Ok(()),
         };
@@ -56,12 +64,30 @@ pub async fn fly(hub: Hub, id: LaneId) {
     }
 }
 
+/// No agent is there to end the turn. If a restart came between a message and the launch for it, that is made up for.
+async fn do_without_agent(hub: &Hub, lane: &Lane, is_resuming: bool) -> Result<()> {
+    let own = autopilot::Entity::find_by_id(lane.id).one(&hub.db).await?.and_then(|pilot| pilot.message_id);
+    if is_resuming && lane.queue.iter().any(|message| Some(message.id) == own && message.state == MessageState::Queued)
+    {
+        return hand_over(hub, lane.id).await;
+    }
+    stop_following(lane.id).exec(&hub.db).await?;
+    board::publish(hub, lane.id).await.map(drop)
+}
+
+/// A launch must not be cut off halfway.
+async fn hand_over(hub: &Hub, id: LaneId) -> Result<()> {
+    let hub = hub.clone();
+    tokio::spawn(async move { messages::hand_over(&hub, id).await }).await.map_err(Error::internal)?
+}
+
 fn lane_stage(hub: &Hub, id: LaneId) -> Option<String> {
     board::lane(hub, id)?.stage
 }
 
 async fn go_through_gates(hub: &Hub, id: LaneId) -> Result<()> {
-    let mut runs = HashMap::<String, u32>::new();
+    // By turn, since one that comes and goes while a gate runs is why its result is stale.
+    let mut runs = HashMap::<_, u32>::new();
     loop {
         let work = Work::of(hub, id).await?;
         let (survey, governing) = tokio::try_join!(changes::look(hub, &work), trust::governing(hub, &work.row))?;
@@ -84,7 +110,9 @@ async fn go_through_gates(hub: &Hub, id: LaneId) -> Result<()> {
             _ => {}
         }
         let Some((rule, report)) = open else { return rest(hub, id, Some(Call::Ready), None, None).await };
-        let runs = runs.entry(rule.subject()).or_default();
+        let starts = checkpoint::newest_first(id).filter(checkpoint::Column::Kind.eq(CheckpointKind::TurnStart));
+        let turn = starts.one(&hub.db).await?.map(|start| start.created_at.0);
+        let runs = runs.entry((turn, rule.subject())).or_default();
         let mut step = decide::next(Facts {
             kind: report.gate.kind,
             state: report.gate.state,
@@ -100,14 +128,11 @@ async fn go_through_gates(hub: &Hub, id: LaneId) -> Result<()> {
         // The map may lack a stage that only the trusted copy has.
         let moving = async { drop(pipelines::set_stage(hub, id, &rule.stage).await) };
         match step {
-            Step::Run => {
-                *runs += 1;
-                match tokio::join!(gates::attempt(hub, &work, rule, version), moving).0 {
-                    // The user's own run got in first, and is waited for.
-                    Err(Error::GateIsRunning) => return Ok(()),
-                    passed => passed?,
-                };
-            }
+            Step::Run => match tokio::join!(gates::attempt(hub, &work, rule, version), moving).0 {
+                // The user's own run got in first, and is waited for.
+                Err(Error::GateIsRunning) => return Ok(()),
+                passed => *runs += u32::from(!passed?),
+            },
             Step::SendBack => return send_back(hub, pilot, rule, &report, version).await,
             Step::Call(call) => {
                 moving.await;
@@ -126,9 +151,7 @@ fn complaint(rule: &Rule, GateReport { gate, log, .. }: &GateReport) -> String {
         }
         _ => (format!("{} has reviewed your change. Address its findings:", gate.subject), MAX_FINDINGS_CHARS),
     };
-    let quoted: Vec<_> = ending(log, chars).lines().map(|line| format!("> {line}")).collect();
-    // Claude Code attaches the file that a word such as `@path` names.
-    format!("The {} gate has not passed. {what}\n\n{}", rule.stage, quoted.join("\n")).replace(" @", " \\@")
+    format!("The {} gate has not passed. {what}\n\n{}", rule.stage, gates::quoted(log, chars))
 }
 
 /// The message and the count are stored together, so a restart neither loses nor repeats it.
@@ -163,9 +186,7 @@ async fn send_back(
     if let Test::Review(tool) = rule.test {
         notes::dismiss_reviews(hub, id, tool).await?;
     }
-    // A launch must not be cut off halfway.
-    let hub = hub.clone();
-    tokio::spawn(async move { messages::hand_over(&hub, id).await }).await.map_err(Error::internal)?
+    hand_over(hub, id).await
 }
 
 /// Ends a round, and tells the user. Only they can begin the next, so that one has all its retries again.

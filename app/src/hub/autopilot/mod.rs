@@ -7,14 +7,14 @@ mod flight;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set};
+use sea_orm::{ColumnTrait, EntityTrait, IntoActiveModel, QueryFilter, Set, TransactionTrait};
 use tokio::task::JoinHandle;
 
 use super::changes::work::Work;
-use super::db::{autopilot, lane};
+use super::db::{autopilot, lane, message};
 use super::locks::guard;
-use super::{Hub, board, indexer, messages, trust, usage};
-use crate::model::{Call, DEFAULT_COST_LIMIT, Engage, Error, Lane, LaneId, Phase, Result};
+use super::{Hub, board, changes, indexer, status, trust, usage};
+use crate::model::{Call, DEFAULT_COST_LIMIT, Engage, Error, Lane, LaneId, MessageId, MessageState, Phase, Result};
 
 const MAX_COST_LIMIT: f64 = 1000.0;
 
@@ -83,10 +83,19 @@ async fn ground(hub: &Hub, id: LaneId) -> Result<()> {
         let _ = flight.await;
     }
     let Some(row) = autopilot::Entity::find_by_id(id).one(&hub.db).await? else { return Ok(()) };
-    autopilot::Entity::delete_by_id(id).exec(&hub.db).await?;
-    if let Some(message) = row.message_id {
-        // It has mostly been delivered by now.
-        let _ = messages::cancel(hub, id, message).await;
+    let transaction = hub.db.begin().await?;
+    autopilot::Entity::delete_by_id(id).exec(&transaction).await?;
+    // It has mostly been delivered by now.
+    let own = message::Entity::delete_many().filter(message::Column::Id.is_in(row.message_id));
+    let taken_back = own.filter(message::Column::State.ne(MessageState::Sending)).exec(&transaction).await?;
+    transaction.commit().await?;
+    // The flight may have been cut off in a look.
+    changes::look_soon(hub, id);
+    if taken_back.rows_affected > 0 {
+        board::publish(hub, id).await?;
+        // The next message may go now. The observer can't be waited for: it may need a lock that the caller holds.
+        let hub = hub.clone();
+        tokio::spawn(async move { status::deliver_now(&hub, id, false).await });
     }
     Ok(())
 }
@@ -104,6 +113,17 @@ pub(super) async fn note_turn(hub: &Hub, id: LaneId, phase: Phase) -> Result<()>
         board::publish(hub, id).await?;
     }
     Ok(())
+}
+
+/// The user has cancelled a message. If it was autopilot's, the turn that it waits for won't come.
+pub(super) async fn note_cancel(hub: &Hub, id: LaneId, message: MessageId) -> Result<()> {
+    stop_following(id).filter(autopilot::Column::MessageId.eq(message)).exec(&hub.db).await?;
+    Ok(())
+}
+
+fn stop_following(id: LaneId) -> sea_orm::UpdateMany<autopilot::Entity> {
+    let change = autopilot::ActiveModel { phase: Set(Phase::Waiting), ..Default::default() };
+    autopilot::update(id, change).filter(autopilot::Column::Phase.eq(Phase::Following))
 }
 
 pub(super) async fn note_approval(hub: &Hub, id: LaneId) -> Result<()> {

@@ -17,7 +17,8 @@ use super::pipelines::same_name;
 use super::pipelines::settings::{Rule, Test};
 use super::{Hub, autopilot, board, changes, trust};
 use crate::model::{
-    Approve, Error, Event, Gate, GateKind, GateReport, GateState, Gates, LaneId, Override, Problem, Result, Time, given,
+    Approve, Error, Event, Gate, GateKind, GateReport, GateState, Gates, LaneId, Override, Problem, Result, Time,
+    ending, given,
 };
 
 /// For each subject. Going back to earlier files finds their results again.
@@ -72,6 +73,21 @@ pub(super) async fn report(hub: &Hub, lane: LaneId, rule: &Rule, version: &str) 
         problem: found.as_ref().and_then(evidence::Model::problem),
         log: found.map(|found| found.log).unwrap_or_default(),
     })
+}
+
+/// The end of a log, for an agent. Claude Code would attach the file that a word such as `@path` names.
+pub(super) fn quoted(log: &str, chars: usize) -> String {
+    let mut quoted = String::new();
+    for line in ending(log, chars).lines() {
+        quoted.push_str(if quoted.is_empty() { "> " } else { "\n> " });
+        for character in line.chars().filter(|character| *character == '\t' || !character.is_control()) {
+            if character == '@' && !quoted.ends_with(|before: char| before.is_ascii_graphic()) {
+                quoted.push('\\');
+            }
+            quoted.push(character);
+        }
+    }
+    quoted
 }
 
 /// The review that needs no settings.
