@@ -1,6 +1,7 @@
 //! `agenthub gates`, `review`, `approve` and `autopilot`.
 
-use agenthub_app::model::{self, Engage, Error, GateReport, GateState, Names, RunGates};
+use agenthub_app::hub::lanes::same_text;
+use agenthub_app::model::{self, Engage, Error, GateKind, GateReport, GateState, Names, RunGates, given};
 
 use super::lane::LaneName;
 use super::output::{self, Format, printable, text};
@@ -21,10 +22,8 @@ impl InLane {
         Ok(format!("/api/lanes/{}/{rest}", self.lane.id()?))
     }
 
-    /// Returns the stages that have failed.
-    fn print(&self, all: &model::Gates, is_wordy: impl Fn(&GateReport) -> bool) -> Vec<String> {
+    fn print(&self, all: &model::Gates, is_wordy: impl Fn(&GateReport) -> bool) {
         let reports: Vec<_> = all.gates.iter().chain(&all.review).collect();
-        let name = |gate: &model::Gate| if gate.stage.is_empty() { gate.kind.to_string() } else { gate.stage.clone() };
         let row = |GateReport { gate, .. }: &&GateReport| {
             vec![name(gate), text!("gate-state", state = gate.state.as_str()), gate.subject.clone()]
         };
@@ -35,17 +34,14 @@ impl InLane {
             words.flatten().filter(|part| !part.is_empty()).chain([output::table(reports.iter().map(row))]).collect();
         self.format
             .print(all, || if reports.is_empty() { text!("cli-no-gates") } else { printable(&parts.join("\n\n")) });
-        reports
-            .iter()
-            .filter(|report| report.gate.state == GateState::Failed)
-            .map(|report| name(&report.gate))
-            .collect()
     }
 
     pub fn review(self) -> Outcome {
         let mut all: model::Gates = client::post(&self.path("review")?, &Review { wait: true })?;
-        all.gates.retain(|report| report.gate.kind == model::GateKind::Review);
-        refuse(self.print(&all, |_| true))
+        all.gates.retain(|report| report.gate.kind == GateKind::Review);
+        self.print(&all, |_| true);
+        // A pipeline may have a review by the lane's own tool as well.
+        refuse_open(all.gates.iter().chain(&all.review).max_by_key(|report| report.gate.ended_at))
     }
 
     pub fn approve(self) -> Outcome {
@@ -54,15 +50,22 @@ impl InLane {
     }
 }
 
-fn refuse(failed: Vec<String>) -> Outcome {
-    if failed.is_empty() { Ok(()) } else { Err(Error::GatesOpen { stages: Names(failed) }.into()) }
+fn name(gate: &model::Gate) -> String {
+    if gate.stage.is_empty() { gate.kind.to_string() } else { gate.stage.clone() }
+}
+
+/// A result that is stale already is no pass either.
+fn refuse_open<'a>(asked: impl IntoIterator<Item = &'a GateReport>) -> Outcome {
+    let open = asked.into_iter().filter(|report| report.gate.state != GateState::Passed);
+    let open: Vec<_> = open.map(|report| name(&report.gate)).collect();
+    if open.is_empty() { Ok(()) } else { Err(Error::GatesOpen { stages: Names(open) }.into()) }
 }
 
 #[derive(clap::Args)]
 pub struct Gates {
     #[command(flatten)]
     place: InLane,
-    /// Run the checks and reviews, and fail if one does
+    /// Run the checks and reviews, and fail unless they pass
     #[arg(long)]
     run: bool,
     /// Run only this stage's
@@ -72,12 +75,18 @@ pub struct Gates {
 
 impl Gates {
     pub fn run(self) -> Outcome {
-        let all = match self.run {
-            true => client::post(&self.place.path("gates/run")?, &RunGates { stage: self.stage, wait: true })?,
+        let request = RunGates { stage: self.stage, wait: true };
+        let all: model::Gates = match self.run {
+            true => client::post(&self.place.path("gates/run")?, &request)?,
             false => client::get(&self.place.path("gates")?)?,
         };
-        let failed = self.place.print(&all, |report| report.gate.state == GateState::Failed);
-        if self.run { refuse(failed) } else { Ok(()) }
+        self.place.print(&all, |report| report.gate.state == GateState::Failed);
+        let is_named = |gate: &model::Gate| {
+            given(&request.stage).is_none_or(|stage| same_text(&stage.to_lowercase(), &gate.stage.to_lowercase()))
+        };
+        let was_run =
+            |GateReport { gate, .. }: &&GateReport| self.run && gate.kind != GateKind::Approve && is_named(gate);
+        refuse_open(all.gates.iter().filter(was_run))
     }
 }
 
