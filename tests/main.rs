@@ -24,6 +24,7 @@ mod cli {
 }
 mod console;
 mod events;
+mod gates;
 mod git_safety {
     mod conflicts;
     mod hooks;

@@ -1,0 +1,13 @@
+//! Gates, reviews, autopilot, races and hand-offs.
+
+mod autopilot;
+mod checks;
+mod commands;
+mod handoff;
+mod landing;
+mod later;
+mod race;
+mod restarts;
+mod review;
+mod settings;
+mod shop;
