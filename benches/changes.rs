@@ -20,7 +20,7 @@ fn name(file: usize) -> String {
 }
 
 /// With its objects packed, as after a clone.
-fn large_repo(app: &App) -> Repo<'_> {
+pub fn large_repo(app: &App) -> Repo<'_> {
     let repo = app.repo("repo");
     let entry = |path: &str, text: &str| format!("M 644 inline {path}\ndata {}\n{text}\n", text.len());
     let mut stream = "commit refs/heads/main\ncommitter T <t@example.com> 0 +0000\ndata 0\nfrom main^0\n".to_owned();

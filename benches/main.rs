@@ -3,6 +3,7 @@
 
 mod changes;
 mod console;
+mod gates;
 mod history;
 mod interfaces;
 mod lanes;
@@ -23,6 +24,7 @@ fn main() {
         ("lanes", lanes::run),
         ("interfaces", interfaces::run),
         ("changes", changes::run),
+        ("gates", gates::run),
         ("status", status::run),
         ("usage", usage::run),
     ];
