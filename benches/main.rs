@@ -10,6 +10,7 @@ mod lanes;
 mod measure;
 mod page;
 mod server;
+mod soak;
 mod status;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
@@ -34,5 +35,10 @@ fn main() {
             println!("\n## {name}\n");
             run();
         }
+    }
+    // It takes ten minutes, and so has to be named.
+    if chosen.iter().any(|one| one == "soak") {
+        println!("\n## soak\n");
+        soak::run();
     }
 }

@@ -4,8 +4,10 @@
 mod access {
     mod browsers;
     mod guard;
+    mod limits;
     mod rotation;
     mod secrets;
+    mod text;
 }
 mod changes {
     mod checkpoints;
@@ -25,6 +27,13 @@ mod cli {
 mod console;
 mod events;
 mod gates;
+mod faults {
+    mod databases;
+    mod full_disk;
+    mod kills;
+    mod missing;
+    mod strays;
+}
 mod git_safety {
     mod conflicts;
     mod hooks;
@@ -46,6 +55,12 @@ mod launching {
 mod locales;
 mod overview;
 mod pages;
+mod properties {
+    mod diffs;
+    mod settings;
+    mod signals;
+    mod transcripts;
+}
 mod removal {
     mod checks;
     mod trash;
@@ -56,6 +71,7 @@ mod runs {
     mod restarts;
     mod sessions;
 }
+mod saved_files;
 mod sessions {
     mod conversation;
     mod list;
@@ -75,6 +91,7 @@ mod steering {
     mod races;
     mod status;
 }
+mod stored_data;
 mod support;
 mod upgrade;
 mod usage {

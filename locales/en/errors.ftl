@@ -82,13 +82,14 @@ error-price = A price needs all of input, output, cache read and cache write, ea
 error-price-ambiguous = The comma in “{ $value }” could mean thousands or decimals. Write it with a point, or with no mark.
 error-price-in-config = The price of “{ $model }” is set in config.toml. Change it there.
 error-newer-data = { $path } was written by a newer AgentHub, and is left as it is. Upgrade to use it.
+error-damaged-data = { $path } is damaged, and is left as it is. Stop the server, then put a backup in its place or move it away.
 
 ## The machine
 
 error-config = { $path }, line { $line }: { $detail }
 error-config-encoding = { $path }, line { $line }: this isn't UTF-8 text. Save the file as UTF-8.
 error-file-large = { $path } is too large. The limit is { $limit } bytes.
-error-config-argument = config.toml passes “{ $argument }” to { $tool }, which AgentHub doesn't allow. Remove it.
+error-config-argument = { $path }, line { $line }: AgentHub doesn't allow passing “{ $argument }” to { $tool }. Remove it.
 error-home-in-use = Another AgentHub server is already using { $path }. Run “agenthub open” to reach it.
 error-home-long = The path { $path } is too long to hold sockets. Set AGENTHUB_HOME to a shorter one.
 error-no-home = There is no home directory. Set HOME.

@@ -82,13 +82,14 @@ error-price = Cần đủ giá input, output, đọc cache và ghi cache, mỗi 
 error-price-ambiguous = Dấu phẩy trong “{ $value }” có thể là dấu nghìn hoặc dấu thập phân. Hãy dùng dấu chấm, hoặc bỏ dấu.
 error-price-in-config = Giá của “{ $model }” được đặt trong config.toml. Hãy sửa ở đó.
 error-newer-data = { $path } do một bản AgentHub mới hơn ghi, nên được giữ nguyên. Hãy nâng cấp để dùng.
+error-damaged-data = { $path } bị hỏng và được giữ nguyên. Hãy dừng server, rồi thay bằng bản sao lưu hoặc chuyển file đi nơi khác.
 
 ## Máy
 
 error-config = { $path }, dòng { $line }: { $detail }
 error-config-encoding = { $path }, dòng { $line }: đây không phải văn bản UTF-8. Hãy lưu file với bảng mã UTF-8.
 error-file-large = { $path } quá lớn. Giới hạn là { $limit } byte.
-error-config-argument = config.toml truyền “{ $argument }” cho { $tool }, điều mà AgentHub không cho phép. Hãy bỏ tham số này.
+error-config-argument = { $path }, dòng { $line }: AgentHub không cho phép truyền “{ $argument }” cho { $tool }. Hãy bỏ tham số này.
 error-home-in-use = Một server AgentHub khác đang dùng { $path }. Chạy “agenthub open” để mở nó.
 error-home-long = Đường dẫn { $path } quá dài để chứa socket. Hãy đặt AGENTHUB_HOME ngắn hơn.
 error-no-home = Không có thư mục home. Hãy đặt biến HOME.

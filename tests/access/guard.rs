@@ -1,31 +1,12 @@
 //! What every route refuses: no credential, a foreign host or origin, and an agent outside its lane.
 
-// Linking the app registers its server functions, which is how they are listed.
-use agenthub_app as _;
 use serde_json::json;
 
-use crate::support::{App, Client};
+use crate::support::{App, Client, Reply};
 
-const SOCKETS: [&str; 3] = ["/api/events", "/api/lanes/1/console", "/api/lanes/1/shell"];
-
-/// The method and path of every documented route, page and server function that needs a credential.
+/// The method and path of everything that needs a credential.
 fn guarded_routes(app: &App) -> Vec<(String, String)> {
-    let description = app.get("/api/openapi.json").ok();
-    let mut routes = Vec::new();
-    for (path, methods) in description["paths"].as_object().unwrap().iter().filter(|(path, _)| *path != "/api/health") {
-        routes.extend(
-            methods
-                .as_object()
-                .unwrap()
-                .keys()
-                .map(|name| (name.to_uppercase(), path.replace("{id}", "1").replace("{message}", "1"))),
-        );
-    }
-    let others = ["/", "/lanes/1", "/runs", "/trash", "/unknown", "/api/unknown", "/api/openapi.json"];
-    routes.extend(others.map(|path| ("GET".into(), path.into())));
-    routes.extend(leptos::server_fn::axum::server_fn_paths().map(|(path, method)| (method.to_string(), path.into())));
-    assert!(routes.iter().any(|(_, path)| path.starts_with("/fn/remove_lane")), "{routes:?}");
-    routes
+    app.routes(1).into_iter().filter(|(_, path)| path != "/api/health").collect()
 }
 
 fn writes(app: &App) -> Vec<(String, String)> {
@@ -33,13 +14,52 @@ fn writes(app: &App) -> Vec<(String, String)> {
 }
 
 #[track_caller]
+fn assert_contained(reply: &Reply, path: &str) {
+    let policy = reply.header("content-security-policy");
+    let scripts = policy.split(';').find(|rule| rule.trim().starts_with("script-src")).unwrap_or("'unsafe-inline'");
+    assert!(
+        !["'unsafe-inline'", "'unsafe-eval'", "*", "data:"].iter().any(|lax| scripts.contains(lax)),
+        "{path}: {policy}"
+    );
+    for rule in ["default-src 'self'", "object-src 'none'", "base-uri 'none'", "frame-ancestors 'none'"] {
+        assert!(policy.contains(rule), "{path}: {policy}");
+    }
+    assert_eq!(
+        [reply.header("x-frame-options"), reply.header("x-content-type-options")],
+        ["DENY", "nosniff"],
+        "{path}"
+    );
+}
+
+#[track_caller]
 fn assert_refused(client: &Client, routes: &[(String, String)], status: u16) {
     for (method, path) in routes {
-        assert_eq!(client.send(method, path, "").status, status, "{method} {path}");
+        if method == "SOCKET" {
+            assert_eq!(client.socket(path).err(), Some(status), "{path}");
+        } else {
+            let reply = client.send(method, path, "");
+            assert_eq!(reply.status, status, "{method} {path}");
+            assert_contained(&reply, path);
+        }
     }
-    for path in SOCKETS {
-        assert_eq!(client.socket(path).err(), Some(status), "{path}");
+}
+
+#[test]
+fn no_reply_can_be_framed_or_run_a_script_of_its_own_and_none_holds_the_token() {
+    let app = App::start();
+    app.worktree(app.repo("shop"), "fix");
+    let html = app.get("/").text();
+    let assets = html.split('"').filter(|value| value.starts_with("/assets/")).map(|url| ("HEAD".into(), url.into()));
+    let harmless =
+        |(method, path): &(String, String)| method == "GET" || (path.starts_with("/fn/") && method == "POST");
+    for (method, path) in
+        app.routes(1).into_iter().filter(harmless).chain(assets).chain([("GET".into(), "/signin".into())])
+    {
+        let reply = app.send(&method, &path, "");
+        assert_contained(&reply, &path);
+        assert!(!reply.text().contains(&app.token()), "{path}");
     }
+    assert!(!app.output().contains(&app.token()));
 }
 
 #[test]
@@ -141,9 +161,9 @@ fn an_agents_credential_only_reports_on_its_lane_and_ends_with_the_run() {
     assert_eq!(report(&lane).ok()["lane"]["stage"], "test");
     report(&other).fails(403, "EFORBIDDEN");
     assert_refused(&as_agent, &guarded_routes(&app), 403);
-    for (method, rest) in [("GET", ""), ("DELETE", ""), ("POST", "/start"), ("POST", "/stop"), ("GET", "/console")] {
-        as_agent.send(method, &lane.at(rest), "").fails(403, "EFORBIDDEN");
-    }
+    let mut own = app.routes(lane.id);
+    own.retain(|(_, path)| *path != lane.at("/stage") && path != "/api/health");
+    assert_refused(&as_agent, &own, 403);
 
     app.stop(&lane);
     report(&lane).fails(401, "EUNAUTHORIZED");

@@ -24,8 +24,15 @@ fn the_data_directory_and_the_token_are_private() {
 fn the_token_is_never_shown() {
     let app = App::start();
     let (_, agent) = app.running("claude");
+    // A failure is logged with its route.
+    fs::remove_file(app.bin.join("git")).unwrap();
+    let request = serde_json::json!({"sourceRepo": app.home});
+    app.post(&format!("/api/lanes/worktree?token={}", app.token()), request).fails(500, "ENOPROGRAM");
+    app.unwrap_git();
+    assert!(app.output().contains("/api/lanes/worktree"));
     let shown = [
         app.output(),
+        app.tmux(&["show-environment", "-g"]).ok(),
         app.cli(&["open", "--print"]).ok(),
         app.cli(&["doctor"]).ok(),
         app.get("/").text(),
@@ -45,6 +52,7 @@ fn no_file_keeps_a_browsers_secrets_or_an_agents_environment() {
     let secrets = [&browser.id, &browser.key, &agent.env["AGENTHUB_CREDENTIAL"], &agent.env["ANTHROPIC_API_KEY"]];
     for file in WalkDir::new(&app.data).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let contents = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned();
+        assert_eq!(contents.contains(&app.token()), file.file_name() == "token", "{file:?}");
         assert!(!secrets.iter().any(|secret| contents.contains(*secret)), "{file:?}");
     }
 }

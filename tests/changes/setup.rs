@@ -4,11 +4,6 @@ use serde_json::json;
 
 use crate::support::{App, Lane, wait_until};
 
-fn trust(app: &App, lane: &Lane) {
-    let digest = app.get(&lane.at("/trust")).ok()["digest"].take();
-    assert_eq!(app.post(&lane.at("/trust"), json!({"digest": digest})).ok()["trusted"], true);
-}
-
 fn run_once(app: &App, lane: &Lane) {
     app.launch(lane, json!({}));
     app.stop(lane);
@@ -25,7 +20,7 @@ fn setup_runs_once_it_is_trusted_and_then_once_in_each_worktree() {
     run_once(&app, &lane);
     assert!(!work.has("ran"));
 
-    trust(&app, &lane);
+    app.trust(&lane);
     run_once(&app, &lane);
     run_once(&app, &lane);
     assert_eq!(work.read("ran"), format!("{}\n", app.show(&lane)["port"]));
@@ -42,7 +37,7 @@ fn the_trusted_copy_governs_whatever_the_repository_or_the_worktree_says_since()
     repo.commit(".agenthub.toml", "setup = 'echo trusted >ran'");
     let (lane, work) = app.branch_off(&repo, "fix");
     work.write(".agenthub.toml", "setup = 'echo agent >ran'");
-    trust(&app, &lane);
+    app.trust(&lane);
     let seen = app.get(&lane.at("/trust")).ok()["digest"].take();
     repo.write(".agenthub.toml", "setup = 'echo newer >ran'");
     for digest in [seen, json!("")] {
@@ -63,7 +58,7 @@ fn a_setup_is_watched_in_the_console_and_if_it_fails_no_agent_starts() {
     let repo = app.repo("shop");
     repo.commit(".agenthub.toml", "setup = 'echo $((6 * 7)) packages; read code; exit $code'");
     let (lane, _) = app.branch_off(&repo, "fix");
-    trust(&app, &lane);
+    app.trust(&lane);
     let set_up = |code: &str| {
         app.post(&lane.at("/start"), json!({})).ok();
         let mut console = app.console(&lane, 80, 24);

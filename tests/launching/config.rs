@@ -68,7 +68,8 @@ fn the_bypass_flags_are_refused_in_the_config_too() {
         "--",
     ] {
         app.configure(&format!("[tools.codex]\nargs = ['{argument}']"));
-        assert!(app.post(&lane.at("/start"), json!({})).fails(400, "EBADCONFIG").contains(argument));
+        let message = app.post(&lane.at("/start"), json!({})).fails(400, "EBADCONFIG");
+        assert!(message.contains(argument) && message.contains("config.toml, line 2:"), "{message}");
     }
     app.configure("[tools.claude]\nargs = ['--settings=mine.json']");
     app.post(&lane.at("/start"), json!({})).fails(400, "EBADCONFIG");

@@ -13,6 +13,7 @@ use super::repo::{read, write};
 use super::wait::{wait_for, wait_until};
 
 const INPUT_BOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/input-box");
+const TURN_TAKER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/turn-taker");
 
 pub struct Agent {
     pub pid: u32,
@@ -111,6 +112,14 @@ impl App {
     /// Turns the agent into `stubs/input-box`.
     pub fn show_input_box(&self, agent: &Agent, enters_needed: u32) {
         self.tell(agent, &format!("export RECORD; exec '{INPUT_BOX}' {enters_needed}"));
+    }
+
+    /// A new lane whose agent is `stubs/turn-taker`.
+    pub fn turn_taker(&self) -> (Lane, Agent) {
+        let (lane, agent) = self.running("codex");
+        self.tell(&agent, &format!("export RECORD; exec '{TURN_TAKER}'"));
+        self.becomes(&lane, "idle");
+        (lane, agent)
     }
 
     /// A new lane whose agent is ready for a message.

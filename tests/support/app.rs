@@ -37,6 +37,8 @@ pub struct App {
     pub bin: PathBuf,
     env: BTreeMap<String, OsString>,
     own_group: bool,
+    /// Perl that sets the server's process up.
+    prelude: Option<&'static str>,
     server: Option<Child>,
     client: Client,
     root: TempDir,
@@ -66,7 +68,7 @@ impl App {
         }
         let env = [("HOME", home.clone()), ("PATH", bin.clone()), ("SHELL", bin.join("shell")), ("TMPDIR", tmp)];
         let env = env.into_iter().map(|(name, path)| (name.into(), path.into())).collect();
-        Self { home, data, bin, env, own_group: false, server: None, client: Client::default(), root }
+        Self { home, data, bin, env, own_group: false, prelude: None, server: None, client: Client::default(), root }
             .with_env("GIT_CONFIG_NOSYSTEM", "1")
     }
 
@@ -87,7 +89,14 @@ impl App {
 
     /// Makes the server lead a process group, as a shell's job does, for [`Self::press_ctrl_c`].
     pub fn with_own_process_group(mut self) -> Self {
-        self.own_group = true;
+        // Tests run by `nohup` or `&` ignore these signals, and the server would inherit that.
+        (self.own_group, self.prelude) = (true, Some("$SIG{INT} = $SIG{HUP} = 'DEFAULT'"));
+        self
+    }
+
+    /// Makes a write past the server's limit on a file's size fail, as on a full disk, rather than end it.
+    pub fn with_failing_writes(mut self) -> Self {
+        self.prelude = Some("$SIG{XFSZ} = 'IGNORE'");
         self
     }
 
@@ -104,10 +113,12 @@ impl App {
     pub fn serve(&mut self) {
         assert!(self.server.is_none(), "the server is already running");
         let log = File::create(self.root.path().join("server.log")).unwrap();
-        let mut command = self.command(if self.own_group { "perl" } else { BINARY });
+        let mut command = self.command(if self.prelude.is_some() { "perl" } else { BINARY });
+        if let Some(prelude) = self.prelude {
+            command.args(["-e", &format!("{prelude}; exec @ARGV"), BINARY]);
+        }
         if self.own_group {
-            // Tests run by `nohup` or `&` ignore these signals, and the server would inherit that.
-            command.args(["-e", "$SIG{INT} = $SIG{HUP} = 'DEFAULT'; exec @ARGV", BINARY]).process_group(0);
+            command.process_group(0);
         }
         command.args(["serve", "--bind", "127.0.0.1:0"]).stdout(log.try_clone().unwrap()).stderr(log);
         let server = self.server.insert(command.spawn().unwrap());
@@ -117,6 +128,22 @@ impl App {
             link_in(&output)
         });
         self.client = Client::new(link.split('/').nth(2).unwrap()).bearing(&self.token());
+    }
+
+    /// The message of a server that won't start.
+    #[track_caller]
+    pub fn refuses_to_serve(&self, code: &str) -> String {
+        let mut command = self.command(BINARY);
+        let mut server = command
+            .args(["serve", "--bind", "127.0.0.1:0"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        poll(|| server.try_wait().unwrap());
+        let output = server.kill().and_then(|()| server.wait_with_output()).unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr).into();
+        Ran { code: output.status.code(), stdout: String::new(), stderr }.fails(code)
     }
 
     pub fn pid(&self) -> u32 {

@@ -89,6 +89,23 @@ impl Dice {
         self.text(if self.chance(0.005) { 150_000 } else { 1200 })
     }
 
+    /// The bytes with a few cuts, repeats and changes, and with some of these pieces put in.
+    pub fn mangle(&self, bytes: &[u8], pieces: &[&str]) -> Vec<u8> {
+        let mut bytes = bytes.to_vec();
+        for _ in 0..self.within(1, 3) {
+            let start = self.within(0, bytes.len());
+            let end = self.within(start, bytes.len().min(start + 12));
+            let replacement = match self.within(0, 4) {
+                0 => Vec::new(),
+                1 => bytes[start..end].repeat(2),
+                2 => vec![self.next() as u8],
+                _ => self.pick(pieces).into(),
+            };
+            bytes.splice(start..end, replacement);
+        }
+        bytes
+    }
+
     /// The same JSON, with its keys in any order and any spacing.
     pub fn respell(&self, value: &Value) -> String {
         let gap = || self.pick(&["", " ", "  ", "\t"]);

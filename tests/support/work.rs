@@ -36,6 +36,13 @@ impl App {
         changes["files"].as_array().unwrap().iter().map(|file| file["path"].as_str().unwrap().into()).collect()
     }
 
+    /// Accepts the repository's `.agenthub.toml` as it is now.
+    #[track_caller]
+    pub fn trust(&self, lane: &Lane) {
+        let digest = self.get(&lane.at("/trust")).ok()["digest"].take();
+        assert_eq!(self.post(&lane.at("/trust"), json!({"digest": digest})).ok()["trusted"], true);
+    }
+
     pub fn land(&self, lane: &Lane, request: Value) -> Reply {
         self.post(&lane.at("/land"), request)
     }

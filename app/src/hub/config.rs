@@ -7,7 +7,7 @@ use axum::http::Uri;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::home::Home;
+use super::home::{Home, text};
 use super::toml_file::TomlFile;
 use crate::model::{Error, Price, Result, Tool};
 
@@ -40,8 +40,14 @@ impl Default for Config {
 #[serde(default, deny_unknown_fields)]
 pub struct ToolConfig {
     pub binary: Option<String>,
-    pub args: Vec<String>,
+    args: Vec<Spanned<String>>,
     pub env: BTreeMap<String, String>,
+}
+
+impl ToolConfig {
+    pub fn args(&self) -> Vec<String> {
+        self.args.iter().map(|argument| argument.get_ref().clone()).collect()
+    }
 }
 
 /// A scheme, host and port, as a browser spells them in `Origin`.
@@ -78,8 +84,9 @@ impl Config {
             return Err(file.mistake(price.span().start, "expected dollars for a million tokens, from 0 to 100000"));
         }
         for (tool, settings) in &config.tools {
-            if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument)) {
-                return Err(Error::RefusedArgument { tool: *tool, argument: argument.clone() });
+            if let Some(argument) = settings.args.iter().find(|argument| tool.refuses_argument(argument.get_ref())) {
+                let (line, argument) = (file.line_at(argument.span().start), argument.get_ref().clone());
+                return Err(Error::RefusedArgument { path: text(&path), line, tool: *tool, argument });
             }
         }
         Ok(config)

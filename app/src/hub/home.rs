@@ -5,11 +5,15 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::launcher::PaneDir;
 use crate::model::{Error, LaneId, Result, RunId};
 
 pub const HOME_VARIABLE: &str = "AGENTHUB_HOME";
+pub(super) const DATABASE_NAME: &str = "agenthub.db";
+/// A child that a killed server was starting shares its lock until that child has become another program.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
@@ -28,7 +32,7 @@ impl Home {
     }
 
     pub fn database(&self) -> PathBuf {
-        self.0.join("agenthub.db")
+        self.0.join(DATABASE_NAME)
     }
 
     pub fn usage_database(&self) -> PathBuf {
@@ -86,6 +90,12 @@ impl Home {
         self.0.join("scratch")
     }
 
+    /// The runs that have a directory for their pane.
+    pub(super) fn runs_with_panes(&self) -> Vec<RunId> {
+        let entries = self.0.join("panes").read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok().map(RunId)).collect()
+    }
+
     pub fn run_pane(&self, run: RunId) -> PaneDir {
         PaneDir::new(self.0.join(format!("panes/{run}")))
     }
@@ -113,10 +123,16 @@ impl Home {
     pub(super) fn lock(&self) -> Result<File> {
         let path = self.0.join("server.lock");
         let file = File::create(&path).at(&path)?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
-            Err(TryLockError::WouldBlock) => Err(Error::HomeInUse { path: text(&self.0) }),
-            Err(TryLockError::Error(error)) => Err(error).at(path),
+        let began = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_PATIENCE => {
+                    std::thread::sleep(LOCK_PATIENCE / 50)
+                }
+                Err(TryLockError::WouldBlock) => return Err(Error::HomeInUse { path: text(&self.0) }),
+                Err(TryLockError::Error(error)) => return Err(error).at(path),
+            }
         }
     }
 }
@@ -146,7 +162,7 @@ pub(super) fn wait_for_lock(path: &Path) -> Result<File> {
 pub(super) fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = path.with_extension("new");
     let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft).at(&draft)?;
-    file.write_all(bytes).at(&draft)?;
+    file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(&draft)).at(path)?;
     fs::rename(&draft, path).at(path)
 }
 

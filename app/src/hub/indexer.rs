@@ -12,6 +12,7 @@ use tokio::sync::watch;
 use walkdir::WalkDir;
 
 use super::config::Config;
+use super::db::faults::blame;
 use super::locks::guard;
 use super::sessions::search;
 use super::transcripts::{self, Root};
@@ -75,6 +76,7 @@ pub(super) fn start(hub: &Hub) {
     std::thread::spawn(move || {
         os::yield_to_others();
         while let Err(error) = Follower::new(&hub).and_then(|follower| follower.follow(&inbox)) {
+            let error = blame(&hub.home, error);
             tracing::warn!("the transcripts aren't being read: {error}");
             tell(&hub, Progress::Failed(error), false);
             std::thread::sleep(FULL_LOOK / 6);

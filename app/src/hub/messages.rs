@@ -1,5 +1,7 @@
 //! Each lane's queue of messages. The lane's observer delivers them, in `status::delivery`.
 
+use std::time::Duration;
+
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, Set, TransactionTrait};
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,6 +11,8 @@ use crate::model::{
     EditMessage, Error, Lane, LaneId, MAX_IMAGES, MAX_MESSAGE_BYTES, MAX_QUEUED, Message, MessageId, MessageState,
     NewMessage, Result,
 };
+
+const RETRY: Duration = Duration::from_secs(1);
 
 /// Word of each message that an agent has taken. Its row is gone by then, as a cancelled one's is.
 pub(super) type Receipts = tokio::sync::broadcast::Sender<MessageId>;
@@ -152,16 +156,33 @@ pub(super) async fn take_next(hub: &Hub, lane: LaneId) -> Result<Option<message:
     Ok(first)
 }
 
+/// A message that stays marked as being typed holds its queue and can't be cancelled. So if the outcome can't be
+/// stored, as on a full disk, that is tried until it can.
 pub(super) async fn settle(hub: &Hub, sent: &message::Model, was_taken: bool) -> Result<()> {
+    let (hub, lane, id) = (hub.clone(), sent.lane_id, sent.id);
     if was_taken {
-        let _ = hub.receipts.send(sent.id);
-        message::Entity::delete_by_id(sent.id).exec(&hub.db).await?;
-    } else {
-        message::ActiveModel { state: Set(MessageState::Undelivered), ..message::change(sent.id) }
-            .update(&hub.db)
-            .await?;
+        let _ = hub.receipts.send(id);
     }
-    board::publish(hub, sent.lane_id).await.map(drop)
+    let outcome = store_outcome(&hub, lane, id, was_taken).await;
+    if let Err(Error::Database { .. }) = outcome {
+        tokio::spawn(async move {
+            while let Err(Error::Database { .. }) = store_outcome(&hub, lane, id, was_taken).await {
+                tokio::time::sleep(RETRY).await;
+            }
+            status::deliver_now(&hub, lane, false).await;
+        });
+    }
+    outcome
+}
+
+async fn store_outcome(hub: &Hub, lane: LaneId, id: MessageId, was_taken: bool) -> Result<()> {
+    if was_taken {
+        message::Entity::delete_by_id(id).exec(&hub.db).await?;
+    } else {
+        let undelivered = message::ActiveModel { state: Set(MessageState::Undelivered), ..Default::default() };
+        message::Entity::update_many().filter(message::Column::Id.eq(id)).set(undelivered).exec(&hub.db).await?;
+    }
+    board::publish(hub, lane).await.map(drop)
 }
 
 /// A message that the last server was typing may or may not have arrived, so only the user may send it again.

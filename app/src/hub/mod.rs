@@ -44,8 +44,6 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use sea_orm::DatabaseConnection;
-
 use self::home::Home;
 use crate::model::{Error, LaneId, Result};
 
@@ -57,7 +55,7 @@ pub struct State {
     pub home: Home,
     /// This binary, which panes run as their launcher. Read once, since an upgrade replaces the file.
     program: PathBuf,
-    db: DatabaseConnection,
+    db: db::Db,
     tmux: tmux::Tmux,
     access: access::Access,
     board: board::Board,

@@ -1,5 +1,6 @@
 //! The process table. Whatever differs between Linux and macOS is here.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use rustix::process::Pid;
@@ -51,6 +52,13 @@ pub fn working_in(directory: &Path) -> Vec<Leftover> {
     inside
         .map(|process| Leftover { pid: process.pid().as_u32(), name: process.name().to_string_lossy().into() })
         .collect()
+}
+
+/// Every process, with its arguments.
+pub fn command_lines() -> Vec<(Pid, Vec<OsString>)> {
+    let Some(system) = processes(ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always)) else { return Vec::new() };
+    let all = system.processes().values();
+    all.filter_map(|process| Some((Pid::from_raw(process.pid().as_u32() as i32)?, process.cmd().to_vec()))).collect()
 }
 
 fn processes(details: ProcessRefreshKind) -> Option<System> {

@@ -1,4 +1,4 @@
-//! Reading a settings file, so that a mistake in it names its line.
+//! Reading a settings file however it was saved, so that a mistake in it names its line.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ impl<'a> TomlFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self> {
         let bytes = match path.metadata().ok().filter(|metadata| metadata.is_file()) {
             Some(file) if file.len() > MAX_BYTES => Err(Error::FileTooLarge { path: text(path), limit: MAX_BYTES })?,
-            Some(_) => std::fs::read(path).at(path)?,
+            Some(_) => plain(&std::fs::read(path).at(path)?),
             None => Vec::new(),
         };
         Ok(Self { path, bytes })
@@ -39,7 +39,17 @@ impl<'a> TomlFile<'a> {
         Error::BadConfig { path: text(self.path), line: self.line_at(offset), detail: detail.into() }
     }
 
-    fn line_at(&self, offset: usize) -> usize {
+    pub fn line_at(&self, offset: usize) -> usize {
         1 + self.bytes.iter().take(offset).filter(|byte| **byte == b'\n').count()
     }
+}
+
+/// Without a byte-order mark, and with Unix line ends: a shell takes the CR in a command of several lines for text.
+fn plain(bytes: &[u8]) -> Vec<u8> {
+    let lines = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).split_inclusive(|byte| *byte == b'\n');
+    lines
+        .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |rest| [rest, b"\n"]))
+        .flatten()
+        .copied()
+        .collect()
 }

@@ -148,11 +148,12 @@ errors! {
     AmbiguousPrice { value: String } => 400 "EBADPRICE" "error-price-ambiguous",
     PriceInConfig { model: String } => 400 "EBADPRICE" "error-price-in-config",
     NewerData { path: String } => 500 "EINTERNAL" "error-newer-data",
+    DamagedData { path: String } => 500 "EINTERNAL" "error-damaged-data",
 
     BadConfig { path: String, line: usize, detail: String } => 400 "EBADCONFIG" "error-config",
     ConfigNotUtf8 { path: String, line: usize } => 400 "EBADCONFIG" "error-config-encoding",
     FileTooLarge { path: String, limit: u64 } => 400 "EBADCONFIG" "error-file-large",
-    RefusedArgument { tool: Tool, argument: String } => 400 "EBADCONFIG" "error-config-argument",
+    RefusedArgument { path: String, line: usize, tool: Tool, argument: String } => 400 "EBADCONFIG" "error-config-argument",
     HomeInUse { path: String } => 409 "EINUSE" "error-home-in-use",
     HomeTooLong { path: String } => 400 "EBADCONFIG" "error-home-long",
     NoHome => 400 "EBADCONFIG" "error-no-home",

@@ -67,7 +67,7 @@ impl Add {
         let lane = reply.lane.clone();
         // Said first, because the lane stays even if its agent can't be started.
         if !self.format.json {
-            line(describe(&lane));
+            line(printable(&describe(&lane)));
         }
         lane.warning.inspect(|warning| eprintln!("{}", text!("submodules-missing", detail = printable(warning))));
         if prompt.is_some() {

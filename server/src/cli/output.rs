@@ -24,7 +24,7 @@ pub struct Format {
 
 impl Format {
     pub fn print(self, data: &impl Serialize, for_people: impl FnOnce() -> String) {
-        line(if self.json { serde_json::to_string_pretty(data).unwrap_or_default() } else { for_people() });
+        line(if self.json { printable_json(data) } else { printable(&for_people()) });
     }
 }
 
@@ -74,4 +74,16 @@ impl Failure {
 /// File names, commit subjects and an agent's words must not act on the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// JSON may hold the controls above ASCII as they are, and some terminals obey them.
+fn printable_json(data: &impl Serialize) -> String {
+    let mut json = String::new();
+    for c in serde_json::to_string_pretty(data).unwrap_or_default().chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' => json.push_str(&format!("\\u{:04x}", u32::from(c))),
+            _ => json.push(c),
+        }
+    }
+    json
 }

@@ -30,6 +30,8 @@ impl Serve {
             .with_max_level(tracing::Level::WARN)
             .with_writer(std::io::stderr)
             .with_target(false)
+            // Reporting that the log can't be written, as on a full disk, would panic.
+            .log_internal_errors(false)
             .init();
         let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_WORKERS));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();

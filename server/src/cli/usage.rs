@@ -1,6 +1,6 @@
 //! `agenthub usage`. It reads the transcripts itself, and needs no server.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use agenthub_app::hub::home::Home;
 use agenthub_app::hub::usage;
@@ -42,8 +42,12 @@ impl Report {
         let report =
             usage::count_and_report(Home::from_env()?, &Scope { tz, since, until, tool, ..Scope::default() }, &by)?;
         if self.csv {
+            let mut csv = usage::csv(&report.rows, &by)?;
+            if std::io::stdout().is_terminal() {
+                csv = printable(&String::from_utf8_lossy(&csv).replace("\r\n", "\n")).into();
+            }
             // A reader that has gone is no error.
-            let _ = std::io::stdout().write_all(&usage::csv(&report.rows, &by)?);
+            let _ = std::io::stdout().write_all(&csv);
         } else {
             self.format.print(&report, || describe(&report, &by));
         }

@@ -3,7 +3,7 @@
 use agenthub_app::model::{Error, LANGUAGE_COOKIE, Language, MAX_BODY_BYTES};
 use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
-use axum::http::header::{ACCEPT_LANGUAGE, AsHeaderName, COOKIE};
+use axum::http::header::{ACCEPT_LANGUAGE, AsHeaderName, CONTENT_LENGTH, COOKIE, EXPECT};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri};
 use axum::middleware::Next;
@@ -38,6 +38,11 @@ pub fn language(headers: &HeaderMap) -> Language {
 
 pub async fn limit_body(request: Request, next: Next) -> Result<Response, Failure> {
     let (parts, body) = request.into_parts();
+    let announced = header(&parts.headers, CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
+    // A client that asks first hasn't begun to send.
+    if announced > Some(if parts.headers.contains_key(EXPECT) { MAX_BODY_BYTES } else { MAX_DRAINED_BYTES }) {
+        return Err(Error::BodyTooLarge { limit: MAX_BODY_BYTES }.into());
+    }
     let (mut chunks, mut kept, mut length) = (body.into_data_stream(), Vec::new(), 0);
     while let Some(chunk) = chunks.next().await.filter(|_| length <= MAX_DRAINED_BYTES) {
         let chunk = chunk.map_err(malformed)?;

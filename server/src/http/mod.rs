@@ -10,14 +10,16 @@ mod sign_in;
 mod site;
 mod sockets;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use agenthub_app::hub::Hub;
 use agenthub_app::model::Error;
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, FromRef, Request};
 use axum::http::HeaderValue;
-use axum::http::header::{CACHE_CONTROL, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
+};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
@@ -74,8 +76,10 @@ async fn finish_writes(request: Request, next: Next) -> Response {
 }
 
 async fn protective_headers(mut response: Response) -> Response {
+    static POLICY: LazyLock<String> = LazyLock::new(|| pages::content_policy(None));
     let defaults = [
         (CACHE_CONTROL, "no-store"),
+        (CONTENT_SECURITY_POLICY, POLICY.as_str()),
         (REFERRER_POLICY, "same-origin"),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (X_FRAME_OPTIONS, "DENY"),

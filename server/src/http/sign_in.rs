@@ -4,7 +4,7 @@ use agenthub_app::hub::access::{self, Caller};
 use agenthub_app::model::Language;
 use agenthub_app::ui::{SignIn, SignInState};
 use axum::extract::State;
-use axum::http::header::{CONTENT_SECURITY_POLICY, HOST, SET_COOKIE};
+use axum::http::header::{HOST, SET_COOKIE};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -82,5 +82,5 @@ fn render(language: Language, state: SignInState) -> Response {
         }
         .to_html()
     });
-    ([(CONTENT_SECURITY_POLICY, pages::content_policy(None))], Html(html)).into_response()
+    Html(html).into_response()
 }

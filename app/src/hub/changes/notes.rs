@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, Set};
+use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, Set, TransactionTrait};
 
 use super::work::Work;
 use super::{look, object_id};
@@ -109,7 +109,7 @@ pub(in crate::hub) fn listed(comments: &[Comment]) -> String {
     comments.iter().map(entry).collect::<Vec<_>>().join("\n\n")
 }
 
-/// They are dismissed only once the message is stored.
+/// They are dismissed as the message is stored, so that a kill neither loses nor repeats them.
 pub async fn send_comments(hub: &Hub, lane: LaneId) -> Result<()> {
     let _once = hub.path_locks.hold(format!("comments {lane}")).await;
     let all = comments(hub, lane).await?;
@@ -117,7 +117,11 @@ pub async fn send_comments(hub: &Hub, lane: LaneId) -> Result<()> {
         return Err(Error::EmptyMessage);
     }
     let text = format!("Please address these comments on your changes.\n\n{}", listed(&all));
-    messages::enqueue(hub, lane, &text).await?;
-    dismiss(hub, lane, &all.iter().map(|comment| comment.id).collect::<Vec<_>>()).await?;
+    let transaction = hub.db.begin().await?;
+    messages::enqueue_in(&transaction, lane, &text).await?;
+    let sent = comment::Column::Id.is_in(all.iter().map(|comment| comment.id));
+    comment::Entity::delete_many().filter(sent).exec(&transaction).await?;
+    transaction.commit().await?;
+    board::announce(hub, Event::WorkChanged(lane));
     messages::hand_over(hub, lane).await
 }

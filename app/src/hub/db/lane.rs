@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sea_orm::entity::prelude::*;
 
+use super::Db;
 use crate::model::{Error, LaneId, LaneKind, Result, Time, Tool, named};
 
 named! {
@@ -71,7 +72,7 @@ pub fn in_state(state: State) -> Select<Entity> {
     Entity::find().filter(Column::State.eq(state))
 }
 
-pub async fn active(db: &DatabaseConnection, id: LaneId) -> Result<Model> {
+pub async fn active(db: &Db, id: LaneId) -> Result<Model> {
     in_state(State::Active).filter(Column::Id.eq(id)).one(db).await?.ok_or(Error::NoSuchLane { id })
 }
 
@@ -80,7 +81,7 @@ pub fn change(id: LaneId) -> ActiveModel {
     ActiveModel { id: sea_orm::Unchanged(id), ..Default::default() }
 }
 
-pub async fn set_state(db: &DatabaseConnection, id: LaneId, state: State) -> Result<()> {
+pub async fn set_state(db: &Db, id: LaneId, state: State) -> Result<()> {
     let removed_at = matches!(state, State::Trashed | State::Removed).then(Time::now);
     ActiveModel { state: sea_orm::Set(state), removed_at: sea_orm::Set(removed_at), ..change(id) }.update(db).await?;
     Ok(())

@@ -5,7 +5,9 @@ pub mod autopilot;
 pub mod browser;
 pub mod checkpoint;
 pub mod comment;
+mod connection;
 pub mod evidence;
+pub mod faults;
 pub mod landing;
 pub mod lane;
 pub mod message;
@@ -13,17 +15,20 @@ pub mod overridden;
 pub mod run;
 pub mod subscription;
 pub mod trusted;
+pub mod version;
 pub mod viewed;
 
 use std::path::Path;
 
 use agenthub_migrations::{Migrator, MigratorTrait};
 use sea_orm::sqlx::sqlite::{SqliteJournalMode, SqliteSynchronous};
-use sea_orm::{ConnectOptions, Database, DatabaseConnection, DbErr};
+use sea_orm::{ConnectOptions, Database};
 
-use crate::model::{Error, Result};
+pub use self::connection::Db;
+use crate::model::Result;
 
-pub async fn open(path: &Path) -> Result<DatabaseConnection> {
+pub async fn open(path: &Path) -> Result<Db> {
+    let inspection = version::inspect(path)?;
     let path = path.to_owned();
     // The file is named in the options rather than in the URL, where `?` and `%` would be syntax.
     let mut options = ConnectOptions::new("sqlite://");
@@ -40,12 +45,8 @@ pub async fn open(path: &Path) -> Result<DatabaseConnection> {
             sqlite.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full)
         });
     let db = Database::connect(options).await?;
-    Migrator::up(&db, None).await?;
-    Ok(db)
-}
-
-impl From<DbErr> for Error {
-    fn from(error: DbErr) -> Self {
-        Self::Database { detail: error.to_string() }
+    if inspection.needs_migration {
+        Migrator::up(&db, None).await?;
     }
+    Ok(Db(db))
 }

@@ -3,6 +3,7 @@
 use sea_orm::QueryOrder;
 use sea_orm::entity::prelude::*;
 
+use super::Db;
 use crate::model::{Approval, LaneId, LastRun, PermissionMode, Run, RunId, RunStatus, Sandbox, Settings, Time, Tool};
 
 #[derive(Clone, Debug, DeriveEntityModel)]
@@ -94,7 +95,7 @@ pub fn live() -> Select<Entity> {
     newest_first().filter(Column::Status.eq(RunStatus::Running))
 }
 
-pub async fn live_in(db: &DatabaseConnection, lane: LaneId) -> Result<Option<Model>, DbErr> {
+pub async fn live_in(db: &Db, lane: LaneId) -> Result<Option<Model>, DbErr> {
     Ok(of_lane(lane).one(db).await?.filter(|run| run.status == RunStatus::Running))
 }
 

@@ -7,6 +7,7 @@ mod drivers;
 mod merge;
 mod provision;
 mod snapshot;
+mod strays;
 mod unsaved;
 mod worktrees;
 
@@ -18,6 +19,7 @@ use std::time::Duration;
 use tokio::process::Command;
 
 pub use self::snapshot::{Index, Reach, Snapshot, Workdir};
+pub use self::strays::outwait_strays;
 pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
 use super::home::text;
 use super::{Hub, process};
@@ -26,6 +28,9 @@ use crate::model::{Error, Result};
 /// Set when the server is started from a git hook or alias, where they would point every call at that repository.
 pub const REPOSITORY_VARIABLES: &[&str] =
     &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+
+/// The settings of every call. A split index would keep a part of each copy in the agent's git directory.
+const ALWAYS: [&str; 4] = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
 
 const LOCK_ATTEMPTS: u32 = 30;
 const LOCK_PAUSE: Duration = Duration::from_millis(100);
@@ -76,9 +81,7 @@ impl Git {
     }
 
     async fn output(&self, args: &[&str], input: &[u8]) -> Result<Output> {
-        // A split index would keep a part of each copy in the agent's git directory.
-        let always = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
-        let settings = always.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
+        let settings = ALWAYS.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
         let settings = settings.chain(self.settings.iter().map(String::as_str));
         let mut command = Command::new("git");
         command.arg("-C").arg(&self.directory).arg("--no-optional-locks");

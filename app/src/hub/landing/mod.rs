@@ -265,7 +265,7 @@ async fn move_base(git: &Git, branch: &str, landing: &landing::Model) -> Result<
 pub(super) async fn recover(hub: &Hub) -> Result<()> {
     for landing in landing::Entity::find().filter(landing::Column::IsDone.eq(false)).all(&hub.db).await? {
         if let Some(row) = lane::Entity::find_by_id(landing.lane_id).one(&hub.db).await?
-            && let Err(error) = finish(hub, &row, landing).await
+            && let Err(error) = super::lanes::outwait_git(&row).await.and(finish(hub, &row, landing).await)
         {
             tracing::warn!("lane {} didn't land: {error}", row.id);
         }

@@ -19,7 +19,7 @@ pub use self::naming::same_text;
 pub use self::removal::{plan_removal, remove};
 pub use self::worktree::{create_worktree, preview_worktree};
 use super::db::lane::{self, State};
-use super::{Hub, board, pipelines};
+use super::{Hub, board, git, pipelines};
 use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
 
 pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
@@ -39,12 +39,19 @@ pub(super) fn require_directory(lane: &lane::Model) -> Result<()> {
     Path::new(&lane.cwd).is_dir().then_some(()).ok_or_else(missing)
 }
 
+/// Waits for whatever the last server had git doing to a lane.
+pub(super) async fn outwait_git(row: &lane::Model) -> Result<()> {
+    git::outwait_strays(&row.repo, &row.cwd, row.git_dir.as_deref()).await
+}
+
 /// Undoes the creations, and finishes the removals, that the last server was cut off in.
 pub(super) async fn recover(hub: &Hub) -> Result<()> {
     for row in lane::in_state(State::Creating).all(&hub.db).await? {
+        outwait_git(&row).await?;
         worktree::undo(hub, row.id).await?;
     }
     for row in lane::in_state(State::Removing).all(&hub.db).await? {
+        outwait_git(&row).await?;
         if let Err(error) = trash::put(hub, &row).await {
             tracing::warn!("lane {} stays, because its removal failed: {error}", row.id);
         }

@@ -5,6 +5,8 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
+use tempfile::NamedTempFile;
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use crate::hub::db::lane::{self, State};
@@ -21,12 +23,17 @@ const PORTS: std::ops::Range<u16> = 21_000..32_000;
 
 /// Copies the ignored files that the repository's `.worktreeinclude` names.
 pub async fn copy_included(repo: &str, worktree: &str) -> Result<()> {
-    let patterns = Path::new(repo).join(".worktreeinclude");
-    if TomlFile::read(&patterns)?.text()?.is_empty() {
+    let path = Path::new(repo).join(".worktreeinclude");
+    let listed = TomlFile::read(&path)?.text()?.to_owned();
+    if listed.is_empty() {
         return Ok(());
     }
+    // git compares bytes, and an accent can be written in two ways.
+    let spellings = listed.lines().flat_map(|line| [line.nfc().collect(), line.nfd().collect(), line.to_owned()]);
+    let patterns = NamedTempFile::new().at(std::env::temp_dir())?;
+    fs::write(&patterns, spellings.collect::<Vec<_>>().join("\n")).at(&patterns)?;
     let (files, repo, worktree) =
-        (Git::at(repo).ignored_files_named_by(&patterns).await?, PathBuf::from(repo), PathBuf::from(worktree));
+        (Git::at(repo).ignored_files_named_by(patterns.path()).await?, PathBuf::from(repo), PathBuf::from(worktree));
     blocking(move || files.iter().try_for_each(|file| copy(&repo, &worktree, file))).await?
 }
 

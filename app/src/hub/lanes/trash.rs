@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use sea_orm::{ColumnTrait, QueryFilter, QueryOrder};
+use sea_orm::{ActiveModelTrait, ColumnTrait, QueryFilter, QueryOrder, Set};
 use walkdir::WalkDir;
 
 use super::directories::{delete_directory, move_directory};
@@ -87,6 +87,14 @@ impl Bin {
         Ok(())
     }
 
+    async fn give_back(&self, row: &lane::Model) -> Result<()> {
+        self.unload(row).await?;
+        match (&row.git_dir, Git::at(&row.repo).commit(&self.head_ref).await?) {
+            (Some(git_dir), Some(head)) => return_to(&Git::at(git_dir), &head).await,
+            _ => Ok(()),
+        }
+    }
+
     async fn discard(self, row: &lane::Model) -> Result<()> {
         let remains = self.remains();
         if self.root.exists() {
@@ -157,11 +165,12 @@ pub async fn restore(hub: &Hub, id: LaneId) -> Result<Lane> {
     if !bin.root.exists() {
         return Err(Error::PartlyDeleted);
     }
-    bin.unload(&row).await?;
-    if let Some(git_dir) = &row.git_dir
-        && let Some(head) = Git::at(&row.repo).commit(&bin.head_ref).await?
-    {
-        return_to(&Git::at(git_dir), &head).await?;
+    // If a kill cuts this off, the next start puts all of the lane back in the trash.
+    let mark = |state| lane::ActiveModel { state: Set(state), ..lane::change(id) }.update(&hub.db);
+    mark(State::Removing).await?;
+    if let Err(error) = bin.give_back(&row).await {
+        mark(State::Trashed).await?;
+        return Err(error);
     }
     lane::set_state(&hub.db, id, State::Active).await?;
     let lane = board::publish(hub, id).await?;

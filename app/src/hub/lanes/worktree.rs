@@ -1,21 +1,24 @@
 //! Making a lane in a new git worktree, wholly or not at all.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 use unicode_normalization::UnicodeNormalization;
 
+use super::directories::delete_directory;
 use super::fields::{self, Fields};
 use super::{naming, paths, prepare};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::{AtPath, text};
-use crate::hub::{Hub, board};
+use crate::hub::{Hub, blocking, board};
 use crate::model::{Error, Lane, LaneId, LaneKind, NewWorktree, Result, WorktreePreview, directory_name, given};
 
 /// git adds `.lock` to a ref's file name, which must fit in 255 bytes.
 const MAX_BRANCH_BYTES: usize = 200;
+/// No name of a revision is longer, however it is spelled.
+const MAX_TYPED_BYTES: usize = 4096;
 
 /// The checkout that the user named, which may be a subdirectory or another worktree of `repo`.
 struct Source {
@@ -41,6 +44,9 @@ impl Source {
             let (commit, name) = tokio::try_join!(self.git.commit("HEAD"), self.git.current_branch())?;
             return Ok(Base { name, commit: commit.ok_or_else(|| Error::NoCommits { path: self.repo.clone() })? });
         };
+        if requested.len() > MAX_TYPED_BYTES {
+            return Err(Error::BadBase { base: requested.into() });
+        }
         for name in [requested.to_owned(), requested.nfc().collect(), requested.nfd().collect()] {
             // A branch wins over a tag of the same name.
             for revision in [format!("refs/heads/{name}"), name.clone()] {
@@ -68,7 +74,7 @@ impl Source {
         let Some(requested) = requested else {
             return Ok(naming::free_branch(title.unwrap_or_default(), &[branches, &self.git.tags().await?].concat()));
         };
-        let branch: String = requested.nfc().collect();
+        let branch: String = requested.chars().take(MAX_TYPED_BYTES).nfc().collect();
         if branch.len() > MAX_BRANCH_BYTES || !self.git.is_branch_name(&branch).await? {
             return Err(Error::BadBranch { branch });
         }
@@ -159,7 +165,14 @@ async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
 pub(super) async fn undo(hub: &Hub, id: LaneId) -> Result<()> {
     let Some(row) = lane::Entity::find_by_id(id).one(&hub.db).await? else { return Ok(()) };
     let git = Git::at(&row.repo);
-    if Path::new(&row.cwd).exists() {
+    // Without git, the row stays for a later start.
+    if git.version().await.is_err_and(|error| matches!(error, Error::ProgramMissing { .. })) {
+        return Ok(());
+    }
+    // git refuses a worktree that it had only begun, until the directory is gone.
+    if !row.cwd.is_empty() && git.discard_worktree(&row.cwd).await.is_err() {
+        let cwd = PathBuf::from(&row.cwd);
+        let _ = blocking(move || delete_directory(&cwd)).await?;
         let _ = git.discard_worktree(&row.cwd).await;
     }
     if let (Some(branch), Some(commit)) = (&row.branch, &row.base_commit)

@@ -71,6 +71,11 @@ impl PaneDir {
         hub.tmux.kill(session).await;
     }
 
+    /// Keeps a launcher that tmux has yet to start from running anything. A killed server may have just asked for one.
+    pub(in crate::hub) fn call_off(&self) {
+        let _ = fs::remove_file(self.spec());
+    }
+
     pub(in crate::hub) fn ending(&self) -> Option<Ending> {
         serde_json::from_slice(&fs::read(self.exit_record()).ok()?).ok()
     }

@@ -26,7 +26,15 @@ pub async fn reconcile(hub: &Hub) -> Result<()> {
         spawn_with(hub, &run, observer);
         Ok(())
     };
-    futures::future::try_join_all(run::live().all(&hub.db).await?.into_iter().map(adopt)).await.map(drop)
+    let live = run::live().all(&hub.db).await?;
+    // A kill may have come between storing a run's end and deleting its directory.
+    for id in hub.home.runs_with_panes().into_iter().filter(|id| live.iter().all(|run| run.id != *id)) {
+        let pane = hub.home.run_pane(id);
+        if !pane.is_listening().await {
+            pane.discard();
+        }
+    }
+    futures::future::try_join_all(live.into_iter().map(adopt)).await.map(drop)
 }
 
 pub(super) async fn is_alive(hub: &Hub, run: &run::Model) -> Result<bool> {
@@ -75,8 +83,9 @@ async fn follow(hub: &Hub, lane: LaneId, id: RunId, observer: &mut Observer) -> 
 /// The caller holds the lane's lock.
 pub(super) async fn finish(hub: &Hub, run: &run::Model, unrecorded: RunStatus) -> Result<()> {
     // The session goes first, so that a lane with no live run never has one.
-    hub.tmux.kill(Session::Agent(run.lane_id)).await;
     let pane = hub.home.run_pane(run.id);
+    pane.call_off();
+    hub.tmux.kill(Session::Agent(run.lane_id)).await;
     pipelines::collect_dropped(hub, run.lane_id, run.id).await?;
     let mut change = run::change(run.id);
     let mut observed = Default::default();

@@ -39,10 +39,11 @@ impl Installed {
     pub async fn find(home: &Home, environment: &Environment, tool: Tool) -> Result<Self> {
         let config = Config::load(home)?.tool(tool);
         let mut env = environment.base().await.clone();
+        let extra_args = config.args();
         env.extend(config.env);
         let binary = config.binary.filter(|binary| !binary.is_empty()).unwrap_or_else(|| tool.to_string());
         let path = which::which_in(expand_tilde(Path::new(&binary)), env.get("PATH"), home.root()).ok();
-        Ok(Self { tool, binary, path, env, extra_args: config.args })
+        Ok(Self { tool, binary, path, env, extra_args })
     }
 
     pub async fn of(hub: &Hub, tool: Tool) -> Result<Self> {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags, Row};
 
+use crate::hub::db::faults::InFile;
+use crate::hub::db::version;
 use crate::hub::home::{Home, text};
 use crate::model::{LaneId, Result, RunId};
 
@@ -50,7 +52,9 @@ impl Lanes {
         if !home.database().exists() {
             return Ok(Self { db: None, reviews });
         }
-        let db = Connection::open_with_flags(home.database(), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let path = home.database();
+        let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).in_file(&path)?;
+        version::of(&db, &path)?;
         Ok(Self { db: db.table_exists(None, "run_sessions")?.then_some(db), reviews })
     }
 

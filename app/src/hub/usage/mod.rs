@@ -17,6 +17,7 @@ pub use self::prices::{Prices, parse as parse_price};
 pub use self::report::{csv, dimensions};
 pub use self::view::{View, zone};
 use super::config::Config;
+use super::db::faults::blame;
 use super::home::Home;
 use super::{Hub, blocking, board, transcripts};
 use crate::model::{Dimension, Event, LaneId, Price, Result, Scope, Usage, UsageReport};
@@ -25,9 +26,11 @@ use crate::model::{Dimension, Event, LaneId, Price, Result, Scope, Usage, UsageR
 pub fn count_and_report(home: Home, scope: &Scope, by: &[Dimension]) -> Result<UsageReport> {
     let home = home.create_directory()?;
     let (config, db) = (Config::load(&home)?, store::open(&home)?);
-    let view = View::new(&home, &db, &config, scope)?;
-    count::catch_up(&home, &db, transcripts::find_all(&transcripts::roots(&config)), drop)?;
-    view.report(by)
+    let report = View::new(&home, &db, &config, scope).and_then(|view| {
+        count::catch_up(&home, &db, transcripts::find_all(&transcripts::roots(&config)), drop)?;
+        view.report(by)
+    });
+    report.map_err(|error| blame(&home, error))
 }
 
 /// Answers from what has been counted so far.
@@ -37,7 +40,11 @@ pub async fn look<T: Send + 'static>(
     read: impl FnOnce(View) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let home = hub.home.clone();
-    blocking(move || read(View::new(&home, &store::open(&home)?, &Config::load(&home)?, &scope)?)).await?
+    blocking(move || {
+        let (db, config) = (store::open(&home)?, Config::load(&home)?);
+        View::new(&home, &db, &config, &scope).and_then(read).map_err(|error| blame(&home, error))
+    })
+    .await?
 }
 
 /// All that a lane and its reviews have used.

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::hub::db::faults::InFile;
 use crate::hub::home::{Home, text};
 use crate::model::{Error, Result};
 
@@ -43,34 +45,31 @@ pub fn open(home: &Home) -> Result<Connection> {
 }
 
 pub fn open_versioned(path: &Path, version: u32, schema: &str) -> Result<Connection> {
-    let failed = |error: rusqlite::Error| Error::File { path: text(path), detail: error.to_string() };
-    let db = Connection::open(path).map_err(failed)?;
-    db.busy_timeout(Duration::from_secs(30))?;
-    let stored = || db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map_err(failed);
+    let db = Connection::open(path).in_file(path)?;
+    // Closing would move the log into a file that has been refused.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let stored = || db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).in_file(path);
     if stored()? == 0 {
         // Switching to WAL doesn't wait for another process, so the first two are kept apart here.
         let _first = crate::hub::home::wait_for_lock(&path.with_extension("lock"))?;
         if stored()? == 0 {
-            db.execute_batch(&format!("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN; {schema} PRAGMA user_version = {version}; COMMIT")).map_err(failed)?;
+            db.execute_batch(&format!("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; BEGIN; {schema} PRAGMA user_version = {version}; COMMIT")).in_file(path)?;
         }
     }
     if stored()? > version {
         return Err(Error::NewerData { path: text(path) });
     }
     // A commit that a power cut loses is read from the transcripts again.
-    db.pragma_update(None, "synchronous", "NORMAL")?;
+    db.pragma_update(None, "synchronous", "NORMAL").in_file(path)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    // A write may have to wait for a whole count, which opening never does.
+    db.busy_timeout(Duration::from_secs(30))?;
     Ok(db)
 }
 
 /// A transaction that first reads, and then finds another writer, fails without waiting for it.
 pub fn writing(db: &Connection) -> Result<Transaction<'_>> {
-    Ok(Transaction::new_unchecked(db, TransactionBehavior::Immediate)?)
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        Self::Database { detail: error.to_string() }
-    }
+    Transaction::new_unchecked(db, TransactionBehavior::Immediate).in_file(db.path().unwrap_or_default().as_ref())
 }
 
 pub fn pack(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -89,6 +88,8 @@ pub fn note<T: DeserializeOwned + Default>(db: &Connection, name: &str) -> Resul
 }
 
 pub fn set_note(db: &Connection, name: &str, value: &impl Serialize) -> Result<()> {
-    db.execute("REPLACE INTO notes VALUES (?, ?)", (name, serde_json::to_vec(value).map_err(Error::internal)?))?;
-    Ok(())
+    let note = serde_json::to_vec(value).map_err(Error::internal)?;
+    db.execute("REPLACE INTO notes VALUES (?, ?)", (name, note))
+        .map(drop)
+        .in_file(db.path().unwrap_or_default().as_ref())
 }
