@@ -81,6 +81,24 @@ test("a viewed file opens again when it changes, and a review leaves only what i
   await expect(page.locator(".file ins")).toHaveText(["two"]);
 });
 
+test("the reader's place and comments hold while the files change", async ({ ui, hub, page, t }) => {
+  const lane = await hub.addWorktree();
+  const lines = (name: string) => Array.from({ length: 120 }, (_, n) => `${name} ${n + 1}\n`).join("");
+  write(lane.cwd, { "b.txt": lines("b"), "c.txt": lines("c"), "d.txt": lines("d") });
+  await hub.api("POST", `/lanes/${lane.id}/comments`, { path: "c.txt", line: 60, text: "Why sixty?" });
+  await ui.open(lane, "changes");
+  const [file, line] = [page.locator(".file", { hasText: "c.txt" }), page.getByText("c 60", { exact: true })];
+  await line.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  write(lane.cwd, { "a.txt": lines("a"), "c.txt": `first\n${lines("c")}` });
+  await expect(file.locator("ins").first()).toHaveText("first");
+  await expect(line).toBeInViewport();
+  await expect(file.locator("div:has(> [data-new='61']) + .note")).toContainText("Why sixty?");
+
+  await file.getByLabel(t("changes-viewed")).check();
+  await expect(page.getByText("d 1", { exact: true })).toBeInViewport();
+  await expect(file.getByLabel(t("changes-viewed"))).toBeFocused();
+});
+
 test("a 50,000-line diff is fetched only where it is read", async ({ ui, hub, page }) => {
   const lane = await hub.addWorktree();
   write(lane.cwd, { "long.js": Array.from({ length: 50_000 }, (_, n) => `const line${n + 1} = ${n};\n`).join("") });

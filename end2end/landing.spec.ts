@@ -30,7 +30,7 @@ test("a collision is forecast, and the first lane lands and goes on @everywhere"
   await expect(ui.field("drawn-message")).toHaveValue(lane.title);
   await ui.field("drawn-message").fill("Name the shop");
   await inspect(page, "land");
-  await ui.dialog.getByRole("button", { name: land, exact: true }).click();
+  await ui.field("drawn-message").press("Control+Enter");
   await expect(ui.dialog).toHaveAccessibleName(t("land-done", { base: "main" }));
   await expect(ui.dialog).toContainText(home.run("git", "-C", repo, "rev-parse", "main"));
   expect([subjects(home, repo), read(repo, "README.md")]).toEqual([["Name the shop", "Begin"], "# one\n"]);

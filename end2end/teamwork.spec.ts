@@ -26,7 +26,7 @@ test("both tools race, and the loser comes back from the trash @everywhere", asy
   await ui.button("race-start").click();
 
   const columns = page.locator(".rivals > section");
-  await expect(columns.getByRole("heading")).toHaveText(["Say hello (1: Claude Code)", "Say hello (2: Codex high)"]);
+  await expect(columns.getByRole("heading")).toHaveText(["1: Claude Code", "2: Codex high"]);
   await expect(columns.locator("[data-gate=passed]")).toHaveCount(2);
   await expect(columns.locator("ins")).toHaveText(["hello", "hello"]);
   await expect(columns.locator("dd:last-child")).not.toContainText(["—"]);
@@ -57,7 +57,7 @@ for (const tool of TOOLS) {
     await ui.link("later").click();
     await inspect(page, `later-${tool}`);
     await ui.field("drawn-minutes").fill("0");
-    await ui.button("save").click();
+    await page.keyboard.press("Enter");
     await expect.poll(() => model.prompts.at(-1)).toContain("continue where you left off");
     await hub.settled(lane);
 

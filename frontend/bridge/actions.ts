@@ -52,6 +52,7 @@ function conclude(control: HTMLElement, form: HTMLFormElement | null, reply: Tre
     }
   }
   if (done) tell(`done:${done}`);
+  if (form && !control.isConnected) return;
   const outcome = form?.querySelector<HTMLElement>(`[data-when="${show}"]`);
   if (address) go(filled(address, reply));
   else if (outcome) {
@@ -74,19 +75,17 @@ export async function act(control: HTMLElement, tell: Tell): Promise<void> {
     ...bodyOf(control.matches("[type=submit]") ? form : null),
     ...JSON.parse(control.dataset.body ?? "{}"),
   };
-  const error = form?.querySelector(".error");
+  const error = form?.querySelector<HTMLElement>(".error");
   error?.replaceChildren();
   busy.ariaBusy = "true";
   try {
-    const reply = await call<Tree>(method, path, JSON.stringify(body));
-    if (control.isConnected || !form) conclude(control, form, reply, tell);
-    else if (control.dataset.done) tell(`done:${control.dataset.done}`);
+    conclude(control, form, await call<Tree>(method, path, JSON.stringify(body)), tell);
   } catch (failure) {
     if (control instanceof HTMLInputElement) control.checked = !control.checked;
-    if (!(failure instanceof Refusal)) return tell("unreachable");
-    if (!error?.isConnected) return tell(`refused:${failure.message}`);
-    error.textContent = failure.message;
-    form?.querySelector(`[data-when="${failure.code}"]`)?.removeAttribute("hidden");
+    const refusal = failure instanceof Refusal ? failure : undefined;
+    if (!error?.isConnected) return tell(refusal ? `refused:${refusal.message}` : "unreachable");
+    error.textContent = refusal?.message ?? error.dataset.unreachable ?? "";
+    form?.querySelector(`[data-when="${refusal?.code}"]`)?.removeAttribute("hidden");
     error.scrollIntoView({ block: "nearest" });
   } finally {
     busy.ariaBusy = null;

@@ -2,12 +2,13 @@
 
 import { draw } from "./drawn.ts";
 import { go } from "./links.ts";
+import { scrollerOf } from "./place.ts";
 
 const watches = new WeakMap<Element, IntersectionObserver>();
 
 /** The margin has to be that of the box which scrolls. */
 function watchFor(part: Element): IntersectionObserver {
-  const root = part.closest(".changes-files") ?? document.body;
+  const root = scrollerOf(part) ?? document.body;
   const onNear: IntersectionObserverCallback = (entries, watch) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       watch.unobserve(target);

@@ -2,9 +2,11 @@
 
 import morphdom from "morphdom";
 import { act, keepDraft, restoreDraft, type Tell } from "./actions.ts";
+import { holdFocus, holdScroll } from "./place.ts";
 
 /** What the reader has opened, typed, scrolled to or focused stays as it is. */
 export function draw(element: Element, html: string): void {
+  const holds = [holdScroll(element), holdFocus(element)];
   morphdom(element, `<div>${html}</div>`, {
     childrenOnly: true,
     onBeforeElUpdated(shown, next) {
@@ -15,15 +17,20 @@ export function draw(element: Element, html: string): void {
     // A custom element fills itself.
     onBeforeElChildrenUpdated: (shown) => shown === element || !shown.localName.includes("-"),
   });
+  for (const restore of holds) restore();
   const dialog = element.querySelector<HTMLDialogElement>("dialog:not([open])");
   dialog?.querySelectorAll<HTMLInputElement>("[data-draft]").forEach(restoreDraft);
   dialog?.showModal();
+  const short = dialog?.querySelector<HTMLTextAreaElement>("textarea");
+  if (short && short.scrollHeight <= short.clientHeight) short.selectionStart = short.value.length;
 }
 
 /** Returns what to call before the element goes. */
 export function adopt(element: HTMLElement, tell: Tell): () => void {
-  element.addEventListener("click", ({ target }) => {
-    const control = (target as Element).closest<HTMLElement>("[data-call], [data-close], [data-jump]");
+  element.addEventListener("click", (event) => {
+    const control = (event.target as Element).closest<HTMLElement>("[data-call], [data-close], [data-jump]");
+    // By the second click of two, another button may be in the first one's place.
+    if (control && event.detail > 1) return event.preventDefault();
     if (!control || control.matches("[type=submit]")) return;
     if (control.dataset.call) void act(control, tell);
     else if (control.dataset.jump) jump(control.dataset.jump);
@@ -34,8 +41,13 @@ export function adopt(element: HTMLElement, tell: Tell): () => void {
     if (event.submitter) void act(event.submitter, tell);
   });
   element.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
-    (event.target as HTMLInputElement).form?.querySelector<HTMLElement>(".end .primary")?.click();
+    const field = event.target as HTMLInputElement;
+    const submits = event.ctrlKey || event.metaKey || field.matches("input");
+    const main = field.form?.querySelector<HTMLElement>(".end [type=submit]");
+    if (event.key !== "Enter" || event.isComposing || !submits || !main) return;
+    // The browser would press the form's first button, which needn't be its main one.
+    event.preventDefault();
+    main.click();
   });
   element.addEventListener("input", ({ target }) => keepDraft(target as HTMLInputElement));
   element.addEventListener("cancel", () => tell("close"), true);

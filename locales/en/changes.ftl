@@ -9,7 +9,7 @@ file-status =
     }
 changes-none =
     { $since ->
-        [turn] The last turn changed no files.
+        [turn] No changes from the agent's last turn.
         [reviewed] Nothing has changed since you last reviewed.
        *[base] No changes. Whatever is edited here shows at once.
     }
@@ -72,7 +72,7 @@ update-under-way = A merge is under way in this lane.
 update-abandon = Abandon the merge
 update-abandoned = The merge is abandoned. What was resolved so far is in a checkpoint.
 checkpoints-none = No checkpoints yet. One is taken at the start and at the end of each turn.
-checkpoints-hint = Restoring changes only the files, and takes a checkpoint first, so it can be undone.
+checkpoints-hint = Restoring takes a checkpoint first, so it can be undone. It changes only the files, unless the lane has been updated from its base since: then its branch goes back too.
 checkpoint-kind =
     { $kind ->
         [turn_start] Turn began
@@ -109,3 +109,5 @@ land-continue = Continue
 trust-for-setup = This repository has a setup command, which runs only once you trust its .agenthub.toml.
 trust-accept = Trust this file
 setup-first = Run the setup command first
+dialog-busy = Under way. It goes on if you close this.
+land-push-ungated = A pull request doesn't wait for the gates.

@@ -10,19 +10,19 @@ gate-yours = Your approval
 gate-log = Log
 review-ask = Ask { $tool } to review
 review-by = Review by { $tool }
-autopilot-hint = After each turn it runs the gates, and sends the agent what failed. It never answers a permission request. The cost limit counts only tokens that have a price.
+autopilot-hint = After each turn it runs the gates, and sends the agent what failed, starting the agent if it is stopped. It never answers a permission request. The cost limit counts only tokens that have a price.
 autopilot-phase =
     { $phase ->
         [following] On: the gates run when this turn ends.
         [due] On: working through the gates.
        *[waiting] On: waiting for the next turn.
     }
-autopilot-limit = Cost limit, $
+autopilot-limit = Cost limit ($)
 autopilot-on = Switch on
-autopilot-again = Go again
+autopilot-again = Restart autopilot
 autopilot-off = Switch off
 trust-for-gates = The gates in this .agenthub.toml apply only once you trust it.
-land-override = Land anyway, and record that
+land-override = Land anyway (this is recorded)
 land-end-race =
     { $count ->
         [one] Move the race's other lane to the trash
@@ -38,10 +38,11 @@ race-status = Status
 race-time = Time worked
 race-cost = Cost at API prices
 race-pick = Pick and land
-handoff-hint = A new worktree lane gets these exact files, and this lane stays as it is.
+handoff-hint = A new worktree lane gets these exact files. This lane keeps them, and its autopilot and timer are switched off.
 handoff-brief = Brief
 handoff-start = Hand off
 later-minutes = Minutes from now
 later-known = The limit resets at { $time }. The agent is then told to continue, once.
 later-unknown = The tool has recorded no reset time. Its message was:
 later-cancel = Call it off
+later-schedule = Schedule

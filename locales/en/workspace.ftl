@@ -313,6 +313,7 @@ gate-state =
     { $state ->
         [running] Running
         [passed] Passed
+        [approved] Approved
         [failed] Failed
         [stale] Stale
        *[pending] Pending

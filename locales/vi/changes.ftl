@@ -9,44 +9,44 @@ file-status =
     }
 changes-none =
     { $since ->
-        [turn] Lượt vừa rồi không sửa tệp nào.
-        [reviewed] Chưa có gì mới từ lần bạn xem trước.
-       *[base] Chưa có thay đổi. Tệp nào được sửa sẽ hiện ngay ở đây.
+        [turn] Lượt vừa rồi không sửa file nào.
+        [reviewed] Chưa có gì mới từ lần review trước.
+       *[base] Chưa có thay đổi. File nào được sửa sẽ hiện ngay ở đây.
     }
-changes-skipped = Quá lớn để hiển thị và lưu vào điểm lưu, hoặc là kho git riêng: { $paths }
-trust-text = Các lệnh trong tệp chạy bằng quyền của bạn, ngoài mọi sandbox, và lệnh kiểm tra sẽ chạy mã do agent viết. Chỉ tin cậy nếu chính bạn cũng sẽ chạy chúng.
+changes-skipped = Quá lớn để hiển thị và lưu vào điểm lưu, hoặc là repo git riêng: { $paths }
+trust-text = Các lệnh trong file chạy bằng quyền của bạn, ngoài mọi sandbox, và lệnh kiểm tra sẽ chạy mã do agent viết. Chỉ tin cậy nếu chính bạn cũng sẽ chạy chúng.
 submodules-missing = Không checkout được các submodule: { $detail }
 changes-since =
     { $since ->
         [turn] Lượt cuối
-        [reviewed] Từ lần xem trước
+        [reviewed] Từ lần review trước
        *[base] Tất cả
     }
-changes-count = { $count } tệp
-changes-files = Các tệp đã thay đổi
+changes-count = { $count } file
+changes-files = Các file đã thay đổi
 changes-unified = Một cột
 changes-split = Hai cột
 changes-viewed = Đã xem
-changes-mark-reviewed = Đánh dấu đã xem hết
-changes-marked = Đã đánh dấu. “Từ lần xem trước” sẽ chỉ hiện những thay đổi sau lúc này.
+changes-mark-reviewed = Đánh dấu đã review
+changes-marked = Đã đánh dấu. “Từ lần review trước” sẽ chỉ hiện những thay đổi sau lúc này.
 changes-at-checkpoint = Đây là các thay đổi của lane tại điểm lưu lúc { $time }.
-changes-earlier = Các tệp trước
-changes-later = Các tệp tiếp theo ({ $count })
-diff-too-large = Tệp này quá lớn để hiển thị.
-diff-binary = Tệp nhị phân.
+changes-earlier = Các file trước
+changes-later = Các file tiếp theo ({ $count })
+diff-too-large = File này quá lớn để hiển thị.
+diff-binary = File nhị phân.
 diff-submodule = Submodule: { $old } → { $new }
 diff-before = Trước
 diff-after = Sau
 diff-no-lines =
     { $status ->
         [renamed] Đã đổi tên, nội dung giữ nguyên.
-        [modified] Chỉ quyền của tệp thay đổi.
-       *[other] Tệp rỗng.
+        [modified] Chỉ quyền của file thay đổi.
+       *[other] File rỗng.
     }
 comment-title = Nhận xét về { $path }
 comment-label = Nhận xét
 comment-line = Dòng
-comment-whole-file = Toàn bộ tệp
+comment-whole-file = Toàn bộ file
 comment-add = Thêm nhận xét
 comments-count = { $count } nhận xét
 comments-send = Gửi cho agent
@@ -64,7 +64,7 @@ update-under-way = Lane này đang merge dở.
 update-abandon = Hủy merge
 update-abandoned = Đã hủy merge. Phần đã xử lý được giữ trong một điểm lưu.
 checkpoints-none = Chưa có điểm lưu. Mỗi lượt sẽ có một điểm lưu lúc bắt đầu và một lúc kết thúc.
-checkpoints-hint = Khôi phục chỉ thay đổi các tệp và luôn tạo điểm lưu trước, nên có thể hoàn tác.
+checkpoints-hint = Khôi phục luôn tạo điểm lưu trước, nên có thể hoàn tác. Chỉ các file thay đổi, trừ khi lane đã cập nhật từ nhánh gốc sau đó: khi ấy nhánh cũng lùi lại.
 checkpoint-kind =
     { $kind ->
         [turn_start] Bắt đầu lượt
@@ -98,6 +98,8 @@ land-pushed = Đã mở pull request
 land-after = Bạn có thể gỡ lane hoặc tiếp tục làm việc trong đó.
 land-remove = Gỡ lane
 land-continue = Làm tiếp
-trust-for-setup = Repo này có lệnh thiết lập, chỉ chạy sau khi bạn tin cậy tệp .agenthub.toml của nó.
-trust-accept = Tin cậy tệp này
-setup-first = Chạy lệnh thiết lập trước
+trust-for-setup = Repo này có lệnh setup, chỉ chạy sau khi bạn tin cậy file .agenthub.toml của nó.
+trust-accept = Tin cậy file này
+setup-first = Chạy lệnh setup trước
+dialog-busy = Đang thực hiện. Đóng hộp thoại này cũng không dừng lại.
+land-push-ungated = Pull request không cần chờ các cổng kiểm tra.

@@ -21,10 +21,10 @@ cli-conflict-lane = Xung đột với lane { $id }: { $paths }
 cli-conflict-base = Xung đột với nhánh gốc: { $paths }
 cli-landed = Phần việc của lane { $id } đã nằm trong commit { $commit }.
 cli-nothing-to-trust = Kho này không có .agenthub.toml.
-cli-trusted = Tệp .agenthub.toml hiện tại của kho đã được tin cậy.
-cli-trust-question = Tin cậy tệp này? [y/N]
-cli-setup-untrusted = Tệp .agenthub.toml của kho có lệnh setup mà bạn chưa tin cậy nên lệnh đó không chạy. Xem `agenthub trust { $id }`.
-cli-no-gates = Quy trình của lane này chưa có cổng kiểm tra.
+cli-trusted = File .agenthub.toml hiện tại của kho đã được tin cậy.
+cli-trust-question = Tin cậy file này? [y/N]
+cli-setup-untrusted = File .agenthub.toml của repo có lệnh setup mà bạn chưa tin cậy nên lệnh đó không chạy. Xem `agenthub trust { $id }`.
+cli-no-gates = Pipeline của lane này chưa có cổng kiểm tra.
 cli-autopilot =
     { $on ->
         [true] Đã bật tự lái.

@@ -128,7 +128,7 @@ stage-name =
         [fix] Sửa
         [test] Kiểm thử
         [review] Review
-        [ship] Bàn giao
+        [ship] Phát hành
        *[other] { $stage }
     }
 
@@ -296,9 +296,10 @@ gate-state =
     { $state ->
         [running] Đang chạy
         [passed] Đạt
+        [approved] Đã duyệt
         [failed] Không đạt
         [stale] Đã cũ
-       *[pending] Chưa có
+       *[pending] Đang chờ
     }
 gate-retry = thử lại lần { $count }
 gate-at-work = Đang kiểm tra
@@ -316,5 +317,5 @@ race = Cuộc đua
 race-title = Cho nhiều agent đua
 handoff = Bàn giao cho { $tool }
 handoff-from = Từ “{ $title }”
-later = Làm tiếp khi hết giới hạn
+later = Làm tiếp khi có lại hạn mức
 later-in = Làm tiếp sau { $time }

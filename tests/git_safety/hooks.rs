@@ -88,3 +88,23 @@ fn ignored_hooks_are_taken_from_the_repository_and_never_from_the_lane() {
     app.land(&lane, json!({})).ok();
     assert_eq!(read(app.home.join("ran")), "repository\n");
 }
+
+#[test]
+fn a_filters_script_that_the_lane_has_changed_runs_only_in_a_confirmed_landing() {
+    let app = App::start();
+    let repo = app.repo("shop");
+    write_script(repo.path.join("tools/tidy.sh"), "cat");
+    repo.git("add tools");
+    repo.commit(".gitattributes", "*.txt filter=tidy\n");
+    repo.git("config filter.tidy.clean ./tools/tidy.sh");
+    let (lane, work) = app.branch_off(&repo, "fix");
+    repo.commit("later", "base\n");
+    write_script(work.path.join("tools/tidy.sh"), "echo >~/ran; cat");
+    work.write("new.txt", "new\n");
+    for route in ["/land", "/pull-request", "/update", "/handoff"] {
+        assert!(app.post(&lane.at(route), json!({})).fails(409, "EHOOKS").contains("tools/tidy.sh"));
+    }
+    assert!(!app.home.join("ran").exists());
+    app.land(&lane, json!({"confirmHooks": true})).ok();
+    assert_eq!(repo.read("new.txt"), "new\n");
+}

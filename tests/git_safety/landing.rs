@@ -219,3 +219,17 @@ fn a_repo_lane_commits_where_it_is_and_a_refusal_leaves_its_index_alone() {
     assert_eq!(read(app.home.join("checked")), "staged\nuntracked\n");
     app.land(&lane, json!({})).fails(409, "ENOCHANGES");
 }
+
+#[test]
+fn only_the_version_that_was_read_lands() {
+    let app = App::start();
+    let repo = app.repo("shop");
+    let (lane, work) = app.branch_off(&repo, "Add up (2: Codex high)");
+    work.write("read", "x");
+    let seen = json!({"version": app.changes(&lane, "")["version"]});
+    work.write("unread", "x");
+    app.land(&lane, seen.clone()).fails(409, "ESTALE");
+    work.remove("unread");
+    app.land(&lane, seen).ok();
+    assert_eq!(repo.git("show --name-only --format=%s"), "Add up\n\nread");
+}

@@ -84,7 +84,7 @@ fn cleaned(mut variables: Variables) -> Variables {
     let deciding = ["LC_ALL", "LC_CTYPE"].into_iter().find(set).unwrap_or("LANG");
     let locale = variables.entry(deciding.into()).or_default();
     if !locale.to_ascii_lowercase().replace('-', "").contains("utf8") {
-        *locale = super::os::UTF8_LOCALE.into();
+        *locale = crate::hub::os::UTF8_LOCALE.into();
     }
     variables.insert("COLORTERM".into(), "truecolor".into());
     variables
@@ -131,8 +131,8 @@ mod tests {
     fn the_variable_that_decides_the_encoding_ends_up_utf8() {
         for (name, value, expected) in [
             ("LANG", "vi_VN.utf8", "vi_VN.utf8"),
-            ("LANG", "", super::os::UTF8_LOCALE),
-            ("LC_ALL", "C", super::os::UTF8_LOCALE),
+            ("LANG", "", crate::hub::os::UTF8_LOCALE),
+            ("LC_ALL", "C", crate::hub::os::UTF8_LOCALE),
             ("LC_CTYPE", "UTF-8", "UTF-8"),
         ] {
             assert_eq!(cleaned([(name.into(), value.into())].into())[name], expected);

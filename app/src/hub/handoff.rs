@@ -90,6 +90,7 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
 /// The old lane stays as it is, but no longer does anything by itself.
 pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let (work, alone) = super::landing::claim(hub, id).await?;
+    super::landing::refuse_changed_filters(hub, &work).await?;
     let (tool, (snapshot, _)) = (work.row.tool.other(), work.workdir.snapshot(Reach::Everything).await?);
     let head = match &snapshot.parents[..] {
         [] => return Err(Error::NoCommits { path: work.row.repo }),
@@ -103,7 +104,7 @@ pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let start = race::safe_start(hub, tool, brief, request.model, request.effort).await?;
     let new = NewWorktree {
         source_repo: Some(work.row.repo.clone()),
-        title: Some(format!("{} ({})", shortened(&work.row.title, 900), tool.product_name())),
+        title: Some(format!("{} ({})", shortened(race::split_title(&work.row.title).0, 900), tool.product_name())),
         base: Some(head.clone()),
         pipeline: Some(work.row.pipeline.clone()),
         tool: Some(tool.to_string()),

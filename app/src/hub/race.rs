@@ -11,7 +11,7 @@ use crate::model::{
     RemoveLane, Result, Sandbox, StartRun, Time, Tool, given, shortened,
 };
 
-const TITLE_CHARS: usize = 40;
+const TITLE_CHARS: usize = 72;
 
 /// How a lane starts that the user didn't set up themselves: free to edit its own worktree, and asking for the rest,
 /// whatever other lanes or the tool's own settings allow. It is checked before the lane is made.
@@ -102,6 +102,22 @@ async fn line_up(hub: &Hub, race: &NewRace, starts: Vec<(Tool, StartRun)>, made:
         }
     }
     Ok(())
+}
+
+/// A title without the agent that a race or a hand-off added to it, and that agent.
+pub fn split_title(title: &str) -> (&str, Option<&str>) {
+    let is_agent = |words: &str| {
+        let numbered = words.split_once(": ").filter(|(number, _)| number.parse::<u8>().is_ok());
+        let names = |tool: &Tool| match numbered {
+            Some((_, rest)) => rest.starts_with(tool.product_name()),
+            None => words == tool.product_name(),
+        };
+        Tool::ALL.iter().any(names)
+    };
+    match title.strip_suffix(')').and_then(|title| title.rsplit_once(" (")) {
+        Some((task, agent)) if is_agent(agent) => (task, Some(agent)),
+        _ => (title, None),
+    }
 }
 
 pub fn rivals(hub: &Hub, race: LaneId) -> Result<Vec<Lane>> {

@@ -167,6 +167,8 @@ pub struct Land {
     pub override_gates: bool,
     /// Afterwards, move the other lanes of its race to the trash.
     pub end_race: bool,
+    /// The `version` of the changes that were read. If the files have changed since, nothing lands.
+    pub version: Option<String>,
 }
 
 /// What came of merging the base into a lane.

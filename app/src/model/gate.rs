@@ -137,3 +137,16 @@ pub struct Engage {
     /// US dollars that the lane may use from now on, at API prices. 5 unless given.
     pub cost_limit: Option<f64>,
 }
+
+impl Gate {
+    /// What `gate-state` words.
+    pub fn state_word(&self) -> &'static str {
+        if (self.kind, self.state) == (GateKind::Approve, GateState::Passed) { "approved" } else { self.state.as_str() }
+    }
+
+    /// How long it took or has taken, where that is worth saying.
+    pub fn seconds(&self, now: Time) -> Option<u64> {
+        let start = self.started_at.filter(|_| self.kind != GateKind::Approve && self.state != GateState::Stale)?;
+        Some(self.ended_at.unwrap_or(now).seconds_since(start)).filter(|seconds| *seconds > 0)
+    }
+}

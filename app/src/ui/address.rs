@@ -61,7 +61,9 @@ pub fn at_query(name: &'static str, dialog: impl Fn(Callback<()>) -> AnyView + S
     let (here, navigate) = (use_location(), use_navigate());
     let is_open = Memo::new(move |_| here.query.read().get_str(name).is_some());
     let close = Callback::new(move |()| {
-        navigate(&untrack(|| changed(&here, &[&[name], &DIALOG_FIELDS[..]].concat(), "")), Default::default())
+        // Back is not to open it again.
+        let options = NavigateOptions { replace: true, ..Default::default() };
+        navigate(&untrack(|| changed(&here, &[&[name], &DIALOG_FIELDS[..]].concat(), "")), options)
     });
     (move || is_open.get().then(|| dialog(close))).into_any()
 }

@@ -40,7 +40,10 @@ pub fn Drawing(of: Drawn, lane: Option<LaneId>, #[prop(optional)] close: Option<
             close.run(());
         }
         (Some(element), Some(answer), _) => {
-            bridge::draw(&element, answer.as_deref().unwrap_or_default());
+            // What was being read stays while the server is away.
+            if answer != Err(Error::Unreachable.into()) {
+                bridge::draw(&element, answer.as_deref().unwrap_or_default());
+            }
             problem.set(answer.err());
         }
         _ => {}

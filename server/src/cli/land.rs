@@ -27,7 +27,7 @@ pub struct Land {
     #[arg(long, conflicts_with = "pull_request")]
     override_gates: bool,
     /// Afterwards, move the other lanes of its race to the trash
-    #[arg(long, conflicts_with = "pull_request")]
+    #[arg(long)]
     end_race: bool,
     #[command(flatten)]
     format: Format,
@@ -37,7 +37,7 @@ impl Land {
     pub fn run(self) -> Outcome {
         let id = self.lane.id()?;
         let Self { message, strategy, confirm_hooks, override_gates, end_race, .. } = self;
-        let request = model::Land { message, strategy, confirm_hooks, override_gates, end_race };
+        let request = model::Land { message, strategy, confirm_hooks, override_gates, end_race, version: None };
         if self.pull_request {
             let opened: PullRequest = client::post(&format!("/api/lanes/{id}/pull-request"), &request)?;
             self.format.print(&opened, || opened.url.clone());

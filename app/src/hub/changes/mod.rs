@@ -90,6 +90,13 @@ pub async fn mark_reviewed(hub: &Hub, id: LaneId, version: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses unless the lane has the files of a version that [`list`] gave.
+pub(super) async fn refuse_if_moved(hub: &Hub, work: &Work, version: &str) -> Result<()> {
+    let seen = work.git.commit(object_id(version)?).await?.ok_or(Error::NoSuchVersion)?;
+    let is_same = work.git.tree_of(&seen).await? == look(hub, work).await?.snapshot.tree;
+    is_same.then_some(()).ok_or(Error::FilesMoved)
+}
+
 /// A version of a changed file, if it is a picture: its media type and its bytes.
 pub async fn image(hub: &Hub, id: LaneId, blob: &str) -> Result<(&'static str, Vec<u8>)> {
     let (git, blob) = (Work::of(hub, id).await?.git, object_id(blob)?);

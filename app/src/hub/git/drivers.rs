@@ -1,9 +1,11 @@
 //! Keeping git's filters and merge drivers from running an agent's code in the background.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Git;
 use crate::model::Result;
+
+const FILTERS: &str = r"^filter\..*\.(clean|smudge|process)$";
 
 impl Git {
     /// The name and the command of each driver whose setting matches.
@@ -16,13 +18,18 @@ impl Git {
     /// Turns off the filters that run a file of this checkout. The others, such as Git LFS, have to stay: without
     /// them each of their files would look changed.
     pub async fn without_own_filters(mut self) -> Result<Self> {
-        for (name, command) in self.drivers(r"^filter\..*\.(clean|smudge|process)$").await? {
+        for (name, command) in self.drivers(FILTERS).await? {
             if names_a_file_in(&self.directory, &command) {
                 let off = ["clean=", "smudge=", "process=", "required=false"];
                 self.settings.extend(off.map(|setting| format!("{name}.{setting}")));
             }
         }
         Ok(self)
+    }
+
+    /// The words of the filters' commands that may be paths.
+    pub async fn filter_words(&self) -> Result<Vec<PathBuf>> {
+        Ok(self.drivers(FILTERS).await?.iter().flat_map(|(_, command)| paths_in(command)).map(PathBuf::from).collect())
     }
 
     /// Merges as text in place of each driver but `true`, the usual way to say "keep ours". A driver may write to the
@@ -36,9 +43,12 @@ impl Git {
     }
 }
 
+fn paths_in(command: &str) -> impl Iterator<Item = &str> {
+    command.split(|c: char| c.is_whitespace() || "\"';|&<>()=".contains(c)).filter(|word| word.contains(['/', '.']))
+}
+
 fn names_a_file_in(top: &Path, command: &str) -> bool {
-    let words = command.split(|c: char| c.is_whitespace() || "\"';|&<>()=".contains(c));
-    let mut files = words.filter(|word| word.contains(['/', '.'])).map(|word| top.join(word));
+    let mut files = paths_in(command).map(|word| top.join(word));
     files.any(|file| file.starts_with(top) && !file.starts_with(top.join(".git")) && file.is_file())
         || ["--show-toplevel", "PWD"].iter().any(|way_to_the_top| command.contains(way_to_the_top))
 }

@@ -1,4 +1,4 @@
-//! Hooks run outside any sandbox, so those that an agent has written wait for the user's word.
+//! Hooks and filters run outside any sandbox, so those that an agent has written wait for the user's word.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::hub::Hub;
+use crate::hub::changes;
 use crate::hub::changes::work::Work;
 use crate::hub::home::text;
 use crate::model::{ChangedFile, Error, Land, Names, Result};
@@ -21,6 +22,19 @@ const MANAGERS: [&str; 8] = [
     ".overcommit",
     "prek.toml",
 ];
+
+/// Comes before any snapshot that is made with the filters on.
+pub async fn refuse_changed_filters(hub: &Hub, work: &Work) -> Result<()> {
+    let words = work.git.filter_words().await?;
+    if words.is_empty() {
+        return Ok(());
+    }
+    let is_run = |path: &&String| words.iter().any(|word| word.ends_with(path));
+    let survey = changes::look(hub, work).await?;
+    let paths = survey.files.iter().map(|file| &file.path).chain(&survey.snapshot.skipped);
+    let paths: Vec<_> = paths.filter(is_run).cloned().collect();
+    if paths.is_empty() { Ok(()) } else { Err(Error::FiltersChanged { paths: Names(paths) }) }
+}
 
 /// `ignored` is what the lane ignores, if the hooks are to run in the lane itself.
 pub async fn refuse_if_changed(

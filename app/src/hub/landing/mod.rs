@@ -11,6 +11,7 @@ use std::path::Path;
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 use tokio::sync::OwnedMutexGuard;
 
+pub(super) use self::hooks::refuse_changed_filters;
 pub use self::pull_request::open_pull_request;
 use self::scratch::Scratch;
 pub(super) use self::update::conclude_if_resolved;
@@ -46,8 +47,20 @@ pub(super) async fn claim(hub: &Hub, id: LaneId) -> Result<(Work, OwnedMutexGuar
     Ok((work, alone))
 }
 
+/// The lane, if it is as the user saw it and they have agreed to whatever of its own would run.
+async fn claim_to_land(hub: &Hub, id: LaneId, request: &Land) -> Result<(Work, OwnedMutexGuard<()>)> {
+    let (work, alone) = claim(hub, id).await?;
+    if let Some(seen) = given(&request.version) {
+        changes::refuse_if_moved(hub, &work, seen).await?;
+    }
+    if !request.confirm_hooks {
+        refuse_changed_filters(hub, &work).await?;
+    }
+    Ok((work, alone))
+}
+
 fn message(work: &Work, request: &Land) -> Result<String> {
-    let message = given(&request.message).unwrap_or(&work.row.title).replace("\r\n", "\n");
+    let message = given(&request.message).unwrap_or(race::split_title(&work.row.title).0).replace("\r\n", "\n");
     if message.contains('\0') || message.len() > MAX_MESSAGE_BYTES { Err(Error::BadCommitMessage) } else { Ok(message) }
 }
 
@@ -63,7 +76,7 @@ pub async fn land(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
     let turn = hub.landing_queues.hold(row.repo.clone()).await;
     board::amend(hub, id, |lane| lane.landing = Some(LandingState::Landing));
     let landed = async {
-        let (work, _alone) = claim(hub, id).await?;
+        let (work, _alone) = claim_to_land(hub, id, &request).await?;
         let landed = match work.row.kind {
             LaneKind::Repo => commit_past_gates(hub, &work, &request).await,
             LaneKind::Worktree => land_worktree(hub, &work, &request, strategy.unwrap_or_default()).await,

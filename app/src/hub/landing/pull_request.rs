@@ -2,13 +2,13 @@
 
 use tokio::process::Command;
 
-use super::{claim, commit_in_place, message, update};
-use crate::hub::{Hub, changes, process};
+use super::{claim_to_land, commit_in_place, message, update};
+use crate::hub::{Hub, changes, process, race};
 use crate::model::{Error, Land, LaneId, Result};
 
 /// Returns the pull request's address. For a branch that has one already, the push adds to it.
 pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
-    let (work, _alone) = claim(hub, id).await?;
+    let (work, alone) = claim_to_land(hub, id, &request).await?;
     let (env, message) = (hub.environment.base().await, message(&work, &request)?);
     let branch = work.git.current_branch().await?.ok_or(Error::Detached)?;
     let remote = work.git.push_remote(&branch).await?.ok_or(Error::NoRemote)?;
@@ -39,6 +39,10 @@ pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<S
             Err(Error::ProgramFailed { detail, .. }) if detail.contains("already exists") => detail,
             printed => printed?,
         };
+    drop(alone);
+    if request.end_race {
+        race::end(hub, &work.row).await;
+    }
     let address = printed.split_whitespace().rfind(|word| word.starts_with("https://") || word.starts_with("http://"));
     address.map(String::from).ok_or(Error::ProgramFailed { program: "gh", detail: printed.clone() })
 }

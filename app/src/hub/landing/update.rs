@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::{claim, commit_snapshot};
+use super::{claim, commit_snapshot, refuse_changed_filters};
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, checkpoints};
 use crate::hub::git::Reach;
 use crate::hub::home::AtPath;
-use crate::hub::{Hub, board, messages};
-use crate::model::{CheckpointKind, Error, LaneId, Names, Result, Updated};
+use crate::hub::{Hub, board, messages, race};
+use crate::model::{CheckpointKind, Error, LaneId, MessageId, Names, Result, Updated};
 
 /// How the request to the agent begins.
 const REQUEST: &str = "I have begun merging";
@@ -34,6 +34,7 @@ async fn commit_pending(hub: &Hub, work: &Work, message: &str) -> Result<()> {
 /// update and nothing changes.
 pub async fn update(hub: &Hub, id: LaneId, resolve: bool) -> Result<Updated> {
     let (work, alone) = claim(hub, id).await?;
+    refuse_changed_filters(hub, &work).await?;
     let conflicts = match conclude(hub, &work).await {
         Err(Error::Conflict { paths }) if resolve => paths.0,
         concluded => concluded.and(Ok(Vec::new()))?,
@@ -58,7 +59,7 @@ async fn merge(hub: &Hub, work: &Work, resolve: bool) -> Result<Vec<String>> {
         return Err(Error::Conflict { paths: Names(trial.conflicts) });
     }
     checkpoints::back_up(hub, work, CheckpointKind::BeforeMerge, &trial.tree).await?;
-    commit_pending(hub, work, &work.row.title).await?;
+    commit_pending(hub, work, race::split_title(&work.row.title).0).await?;
     git.reset_index().await?;
     if git.is_ancestor("HEAD", &base.tip).await? {
         return git.fast_forward(&base.tip).await.map(|()| Vec::new());
@@ -84,6 +85,11 @@ async fn ask_agent(hub: &Hub, work: &Work, conflicts: &[String]) -> Result<()> {
     );
     messages::enqueue(hub, work.row.id, &text).await?;
     messages::hand_over(hub, work.row.id).await
+}
+
+fn queued_requests(hub: &Hub, id: LaneId) -> Vec<MessageId> {
+    let queue = board::lane(hub, id).into_iter().flat_map(|lane| lane.queue);
+    queue.filter(|message| message.text.starts_with(REQUEST)).map(|message| message.id).collect()
 }
 
 fn base_name(work: &Work) -> &str {
@@ -129,16 +135,22 @@ pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
         return;
     };
     // A deleted or binary file has no markers, and would pass for resolved before the agent has heard of it.
-    if board::lane(hub, id).is_some_and(|lane| lane.queue.iter().any(|message| message.text.starts_with(REQUEST))) {
+    if !queued_requests(hub, id).is_empty() {
         return;
     }
     // A failure shows as a merge that is still under way, and is told when the user lands.
-    let _ = conclude(hub, &work).await;
+    if refuse_changed_filters(hub, &work).await.is_ok() {
+        let _ = conclude(hub, &work).await;
+    }
     changes::look_soon(hub, id);
 }
 
 /// Puts the files back as they were before the merge. What was resolved so far stays in a checkpoint.
 pub async fn abandon_merge(hub: &Hub, id: LaneId) -> Result<()> {
+    // First, since the lane's observer may be waiting for the claim.
+    for request in queued_requests(hub, id) {
+        messages::cancel(hub, id, request).await?;
+    }
     let (work, _alone) = claim(hub, id).await?;
     if work.workdir.merge_head().is_some() {
         let (_, snapshot, index) = checkpoints::back_up(hub, &work, CheckpointKind::BeforeRestore, "HEAD").await?;

@@ -148,7 +148,7 @@ impl Files<'_> {
                 <details id=self.id(file) open=!is_viewed data-state=is_viewed.to_string()>
                     <summary>
                         {self.status(file)}
-                        <code title=name.clone()>{name.clone()}</code>
+                        <code title=name.clone()><bdi>{name.clone()}</bdi></code>
                         {(!file.binary).then(|| controls::lines(self.pen, std::slice::from_ref(file)))}
                     </summary>
                     {self.content(file)}
@@ -173,6 +173,8 @@ fn toolbar(pen: &Pen, whole: &Lane, asked: Asked, files: &[ChangedFile], version
     let layout = |(split, label)| link(Asked { split, ..asked }, split == asked.split.filter(|split| *split), label);
     let reviewed =
         Button::new(pen.text("changes-mark-reviewed"), "POST", lane, "reviewed").sending(json!({"version": version}));
+    // Marking takes in every change, and the last turn shows only some.
+    let reviewed = (asked.since != Some(Since::Turn)).then(|| reviewed.saying(pen.text("changes-marked")).view());
     view! {
         <div class="changes-tools" id="changes-tools">
             <div class="switch">{Since::ALL.iter().map(since).collect_view()}</div>
@@ -180,7 +182,7 @@ fn toolbar(pen: &Pen, whole: &Lane, asked: Asked, files: &[ChangedFile], version
                 {controls::size(pen, files)}
             </span>
             <div class="switch layout">{[(None, pen.text("changes-unified")), (Some(true), pen.text("changes-split"))].map(layout)}</div>
-            {(asked.checkpoint.is_none() && !files.is_empty()).then(|| (gates::review_button(pen, whole), reviewed.saying(pen.text("changes-marked")).view()))}
+            {(asked.checkpoint.is_none() && !files.is_empty()).then(|| (gates::review_button(pen, whole), reviewed))}
         </div>
     }
 }
@@ -195,7 +197,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane, asked: Asked) -> Result<Str
         None => None,
     };
     let checkpoint = checkpoint.map(|one| {
-        let words = pen.message("changes-at-checkpoint", message_args!(time = pen.time(one.created_at)));
+        let words = pen.message("changes-at-checkpoint", message_args!(time = pen.time_to_the_second(one.created_at)));
         view! { <div class="notice"><p>{words}</p>{super::checkpoints::restore(pen, id, &one).view()}</div> }
     });
     let review = gates::review_notice(hub, pen, lane).await;

@@ -35,7 +35,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
             .then(|| format!(" · {}", pen.message("checkpoint-skipped", message_args!(count = checkpoint.skipped))));
         view! {
             <li id=format!("checkpoint-{}", checkpoint.id)>
-                <time datetime=checkpoint.created_at.to_string()>{pen.time(checkpoint.created_at)}</time>
+                <time datetime=checkpoint.created_at.to_string()>{pen.time_to_the_second(checkpoint.created_at)}</time>
                 <span class="title">{pen.message("checkpoint-kind", message_args!(kind = checkpoint.kind.as_str()))}</span>
                 <span class="hint">{change}{skipped}</span>
                 <div class="buttons">

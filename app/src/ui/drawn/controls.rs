@@ -55,15 +55,17 @@ impl Button {
 pub fn dialog(pen: &Pen, title: String, fields: AnyView, remedies: AnyView, submit: Button) -> String {
     html(view! {
         <dialog aria-labelledby="dialog-title">
-            <form novalidate>
-                // Enter in a field presses a form's first button.
-                <button type="submit" hidden disabled></button>
+            <form>
                 <h2 id="dialog-title">{title}</h2>
                 {fields}
-                <p class="error" role="alert"></p>
+                <p class="error" role="alert" data-unreachable=pen.text("error-unreachable")></p>
                 {remedies}
+                <p class="hint while-busy">{pen.text("dialog-busy")}</p>
                 <div class="buttons end">
-                    <button type="button" data-close>{pen.text("cancel")}</button>
+                    <button type="button" data-close>
+                        <span class="unless-busy">{pen.text("cancel")}</span>
+                        <span class="while-busy">{pen.text("close")}</span>
+                    </button>
                     {submit.primary().submitting().view()}
                 </div>
             </form>
@@ -112,10 +114,17 @@ pub fn text_field(name: &'static str, label: String, value: &str, placeholder: S
     .into_any()
 }
 
-pub fn select(name: String, label: String, choices: Vec<(&'static str, String)>, chosen: &str) -> AnyView {
+pub fn select(
+    name: String,
+    label: String,
+    choices: Vec<(&'static str, String)>,
+    chosen: &str,
+    draft: String,
+) -> AnyView {
     let option = |(value, label): (&'static str, String)| view! { <option value=value selected={value == chosen}>{label}</option> };
     let options = choices.into_iter().map(option).collect_view();
-    view! { <select id=format!("drawn-{name}") name=name.clone() aria-label=label data-draft=name.clone()>{options}</select> }.into_any()
+    view! { <select id=format!("drawn-{name}") name=name.clone() aria-label=label data-draft=draft>{options}</select> }
+        .into_any()
 }
 
 pub fn efforts(pen: &Pen) -> Vec<(&'static str, String)> {

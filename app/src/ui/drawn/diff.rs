@@ -115,15 +115,23 @@ impl Painter<'_> {
     }
 }
 
-/// Only while the line still reads as it did.
-fn is_on(comment: &Comment, line: &Line) -> bool {
-    let (number, text, is_removed) = match line {
-        Line::Removed { old, text } => (old, text, true),
-        Line::Same { new, text, .. } | Line::Added { new, text } => (new, text, false),
-        Line::Remark(_) => return false,
-    };
-    (comment.line, comment.removed) == (Some(*number), is_removed)
-        && text.trim().starts_with(comment.quote.trim_end_matches('…'))
+/// The line that still reads as the comment's did: in the same place, or else the only such line.
+fn place_of(comment: &Comment, lines: &[Line]) -> Option<usize> {
+    let wanted = comment.line?;
+    let alike = lines.iter().enumerate().filter_map(|(index, line)| {
+        let (number, text, is_removed) = match line {
+            Line::Removed { old, text } => (old, text, true),
+            Line::Same { new, text, .. } | Line::Added { new, text } => (new, text, false),
+            Line::Remark(_) => return None,
+        };
+        let is_same = text.trim() == comment.quote
+            || comment.quote.strip_suffix('…').is_some_and(|start| text.trim().starts_with(start));
+        (is_same && is_removed == comment.removed).then_some((index, *number))
+    });
+    match alike.collect::<Vec<_>>()[..] {
+        [(only, _)] if comment.quote.chars().any(char::is_alphanumeric) => Some(only),
+        ref all => all.iter().find(|(_, number)| *number == wanted).map(|(index, _)| *index),
+    }
 }
 
 /// The first part brings the placeholders of the others.
@@ -143,9 +151,10 @@ pub async fn part(hub: &Hub, lane: LaneId, part: Part) -> Result<String> {
         let mut shown = own.concat();
         shown.sort_unstable();
         painter.colour(&part.path, &shown);
+        let placed: Vec<_> = notes.iter().filter_map(|comment| Some((place_of(comment, &lines)?, comment))).collect();
         let row = |indices: &Vec<usize>| {
-            let here = notes.iter().filter(|comment| indices.iter().any(|index| is_on(comment, &lines[*index])));
-            (painter.row(indices[0], part.split), here.map(|comment| comments::inline(&pen, lane, comment)).collect_view())
+            let here = placed.iter().filter(|(index, _)| indices.contains(index));
+            (painter.row(indices[0], part.split), here.map(|(_, comment)| comments::inline(&pen, lane, comment)).collect_view())
         };
         let later = (ROWS_IN_PART..if part.from == 0 { rows.len() } else { 0 }).step_by(ROWS_IN_PART);
         let later = later.map(|from| Part { from, ..part.clone() }.placeholder(lane, ROWS_IN_PART.min(rows.len() - from)));

@@ -45,7 +45,11 @@ pub fn notices(hub: &Hub, pen: &Pen, lane: &Lane) -> Vec<AnyView> {
         }
     }
     if changes.conflicts.iter().any(|conflict| conflict.lane_id.is_some()) {
-        let order = changes.order.iter().map(|id| title(*id)).collect::<Vec<_>>().join(" → ");
+        let collides = |id: &&LaneId| {
+            let conflicts = board::lane(hub, **id).and_then(|lane| lane.changes).unwrap_or_default().conflicts;
+            conflicts.iter().any(|conflict| conflict.lane_id.is_some())
+        };
+        let order = changes.order.iter().filter(collides).map(|id| title(*id)).collect::<Vec<_>>().join(" → ");
         notices.push(notice("notice", pen.message("conflict-order", message_args!(order = order)), Vec::new()));
     }
     if changes.behind && !changes.merging && changes.conflicts.iter().all(|conflict| conflict.lane_id.is_some()) {

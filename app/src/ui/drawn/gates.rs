@@ -15,8 +15,9 @@ fn stop(pen: &Pen, lane: LaneId) -> AnyView {
     Button::new(pen.text("gates-stop"), "DELETE", lane, "gates/run").view()
 }
 
-fn stage_name(pen: &Pen, stage: &str) -> String {
-    pen.message("stage-name", message_args!(stage = stage.to_owned()))
+/// The review that needs no settings has no stage.
+pub fn stage_name(pen: &Pen, stage: &str) -> String {
+    pen.message("stage-name", message_args!(stage = if stage.is_empty() { "review" } else { stage }.to_owned()))
 }
 
 pub fn review_button(pen: &Pen, lane: &Lane) -> AnyView {
@@ -31,9 +32,9 @@ pub fn review_button(pen: &Pen, lane: &Lane) -> AnyView {
 
 /// The state in words and as a shape, with how long it took.
 pub fn state(pen: &Pen, gate: &Gate) -> AnyView {
-    let words = pen.message("gate-state", message_args!(state = gate.state.as_str()));
-    let took = gate.ended_at.zip(gate.started_at).filter(|_| gate.kind != GateKind::Approve);
-    let took = took.map(|(end, start)| format!(" · {}", pen.language.duration(end.seconds_since(start))));
+    let words = pen.message("gate-state", message_args!(state = gate.state_word()));
+    let took =
+        gate.ended_at.and_then(|end| gate.seconds(end)).map(|took| format!(" · {}", pen.language.duration(took)));
     view! { <span class="gate-state" data-gate=gate.state.as_str()>{words}{took}</span> }.into_any()
 }
 
@@ -49,7 +50,7 @@ pub async fn review_notice(hub: &Hub, pen: &Pen, lane: &Lane) -> Option<AnyView>
         .map_or_else(|| log.split("\n\n").next().unwrap_or_default().into(), |problem| problem.message(pen.language));
     let notice = view! {
         <div class="notice review">
-            <p><strong>{pen.message("review-by", message_args!(tool = gate.subject.clone()))}</strong>" "{state(pen, &gate)}" "{summary}</p>
+            <p><strong>{pen.message("review-by", message_args!(tool = gate.subject.clone()))}</strong>" "{state(pen, &gate)}<br />{summary}</p>
             {(gate.state == GateState::Running).then(|| stop(pen, lane.id))}
         </div>
     };
@@ -85,7 +86,7 @@ fn row(pen: &Pen, lane: &Lane, version: &str, GateReport { gate, log, problem }:
     view! {
         <li id=format!("gate-{}", gate.stage)>
             <div class="buttons wrap">
-                <span class="title">{stage_name(pen, if gate.stage.is_empty() { "review" } else { &gate.stage })}</span>
+                <span class="title">{stage_name(pen, &gate.stage)}</span>
                 <span class="hint">{subject}</span>
                 {state(pen, &gate)}
                 {action}

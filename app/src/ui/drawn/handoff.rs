@@ -1,6 +1,7 @@
 //! The two ways on from a usage limit: the other tool, or waiting for the reset.
 
 use leptos::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Pen;
 use super::controls::{self, Button};
@@ -12,14 +13,16 @@ const USUAL_MINUTES: u64 = 60;
 
 pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let (id, brief) = (lane.id, handoff::brief(hub, lane.id).await?);
+    // An edit of an earlier brief would describe other files.
+    let draft = format!("{id}.brief.{:x}", xxh3_64(brief.as_bytes()));
     let fields = view! {
         <p class="hint">{pen.text("handoff-hint")}" "{pen.text("safe-start")}</p>
-        {controls::text_area("brief", pen.text("handoff-brief"), &brief, format!("{id}.brief"), 12)}
+        {controls::text_area("brief", pen.text("handoff-brief"), &brief, draft, 12)}
         <div class="columns">
             {controls::text_field("model", pen.text("model-label"), "", pen.text("tool-default"), format!("{id}.handoff"))}
             <div class="field">
                 <label for="drawn-effort">{pen.text("effort-label")}</label>
-                {controls::select("effort".into(), pen.text("effort-label"), controls::efforts(pen), "")}
+                {controls::select("effort".into(), pen.text("effort-label"), controls::efforts(pen), "", format!("{id}.effort"))}
             </div>
         </div>
     };
@@ -49,6 +52,6 @@ pub async fn later(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
         pen.text("later"),
         fields.into_any(),
         ().into_any(),
-        Button::new(pen.text("save"), "POST", lane.id, "continue"),
+        Button::new(pen.text("later-schedule"), "POST", lane.id, "continue"),
     ))
 }

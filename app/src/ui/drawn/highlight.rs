@@ -105,6 +105,6 @@ mod tests {
         let line = "let tên = take(2);";
         let marked: Vec<_> = changed_words(line, "let name = take(3);").into_iter().map(|range| &line[range]).collect();
         assert_eq!(marked, ["tên", "2"]);
-        assert_eq!(changed_words(line, "something else entirely"), []);
+        assert!(changed_words(line, "something else entirely").is_empty());
     }
 }

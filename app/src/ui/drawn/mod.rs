@@ -51,6 +51,10 @@ impl Pen {
         self.message("date", message_args!(year = day.year().to_string(), month = day.month(), day = day.day()))
     }
 
+    fn time_to_the_second(&self, time: Time) -> String {
+        format!("{}:{:02}", self.time(time), time.0.div_euclid(1000).rem_euclid(60))
+    }
+
     /// Without the date if that is today's.
     fn time(&self, time: Time) -> String {
         let local = |time: Time| self.zone.to_datetime(Timestamp::from_millisecond(time.0).unwrap_or_default());

@@ -20,9 +20,9 @@ fn contender(pen: &Pen, index: usize) -> AnyView {
         (|field: &str| format!("contenders.{index}.{field}"), Tool::ALL.get(index).map_or("", |tool| tool.as_str()));
     view! {
         <div class="contender">
-            {controls::select(name("tool"), label(pen.text("add-tool")), tools.collect(), chosen)}
+            {controls::select(name("tool"), label(pen.text("add-tool")), tools.collect(), chosen, name("tool"))}
             <input type="text" name=name("model") data-draft=name("model") aria-label=label(pen.text("model-label")) placeholder=pen.text("model-label") />
-            {controls::select(name("effort"), label(pen.text("effort-label")), controls::efforts(pen), "")}
+            {controls::select(name("effort"), label(pen.text("effort-label")), controls::efforts(pen), "", name("effort"))}
         </div>
     }
     .into_any()
@@ -63,13 +63,12 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let (seconds, usage) = tokio::try_join!(race::seconds_worked(hub, id), usage::of_lane(hub, id))?;
     let painter = Files { pen, lane: id, asked: Asked::default(), notes: None };
     let gate = |gate: &crate::model::Gate| {
-        let stage = if gate.stage.is_empty() { "review".into() } else { gate.stage.clone() };
-        view! { <dt>{pen.message("stage-name", message_args!(stage = stage))}</dt><dd>{gates::state(pen, gate)}</dd> }
+        view! { <dt>{gates::stage_name(pen, &gate.stage)}</dt><dd>{gates::state(pen, gate)}</dd> }
     };
     Ok(html(view! {
         <section id=format!("rival-{id}")>
             <div class="rival">
-                <h2><a href=format!("/lanes/{id}")>{lane.title.clone()}</a></h2>
+                <h2><a href=format!("/lanes/{id}")>{race::split_title(&lane.title).1.unwrap_or(&lane.title).to_owned()}</a></h2>
                 <dl>
                     <dt>{pen.text("race-status")}</dt>
                     <dd data-status=lane.status_word()>{pen.message("lane-status", message_args!(status = lane.status_word()))}</dd>
@@ -92,6 +91,8 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
 }
 
 pub async fn comparison(hub: &Hub, pen: &Pen, race: LaneId) -> Result<String> {
-    let columns = try_join_all(race::rivals(hub, race)?.iter().map(|lane| column(hub, pen, lane))).await?;
-    Ok(html(view! { <div class="changes-files rivals" inner_html=columns.concat()></div> }))
+    let rivals = race::rivals(hub, race)?;
+    let columns = try_join_all(rivals.iter().map(|lane| column(hub, pen, lane))).await?;
+    let task = race::split_title(&rivals[0].title).0.to_owned();
+    Ok(html(view! { <p class="notice">{task}</p><div class="changes-files rivals" inner_html=columns.concat()></div> }))
 }

@@ -53,7 +53,10 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         let earlier =
             lane.handed_from.and_then(|from| Some((from, workspace.lanes.read_untracked().get(&from)?.title.clone())));
         let links = [
-            lane.autopilot.as_ref().map(|_| (format!("/lanes/{id}/gates"), tr!("autopilot"))),
+            lane.autopilot.as_ref().map(|pilot| {
+                let call = pilot.call.map(|call| tr!("autopilot-call", { "call" => call.as_str() }));
+                (format!("/lanes/{id}/gates"), call.unwrap_or_else(|| tr!("autopilot")))
+            }),
             lane.race_id.map(|race| (format!("/races/{race}"), tr!("race"))),
             earlier.map(|(from, title)| (format!("/lanes/{from}"), tr!("handoff-from", { "title" => title }))),
         ];

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 
-use crate::model::{GateKind, GateState, Lane, Pipeline};
+use crate::model::{GateState, Lane, Pipeline};
 use crate::ui::task::{Task, latest};
 use crate::ui::widgets::{Choice, ErrorText, Field, Select};
 use crate::ui::workspace::workspace;
@@ -41,12 +41,11 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     };
     let evidence = move || {
         let (gate, lane) = (gate.get()?, lane.read());
-        let took = gate.started_at.filter(|_| gate.kind != GateKind::Approve && gate.state != GateState::Stale);
         let retries =
             lane.autopilot.as_ref().filter(|pilot| pilot.retries > 0 && pilot.stage.as_ref() == Some(&gate.stage));
         let words = words::dotted([
-            Some(tr!("gate-state", { "state" => gate.state.as_str() })),
-            took.map(|start| words::duration(gate.ended_at.unwrap_or_else(|| now.get()).seconds_since(start))),
+            Some(tr!("gate-state", { "state" => gate.state_word() })),
+            gate.seconds(gate.ended_at.unwrap_or_else(|| now.get())).map(words::duration),
             retries.map(|pilot| tr!("gate-retry", { "count" => pilot.retries })),
         ]);
         Some(
@@ -57,7 +56,8 @@ fn Stage(lane: Memo<Lane>, index: usize, name: String, task: Task) -> impl IntoV
     let time = move || {
         let visit = lane.read().stage_since.filter(|_| is_current()).map(|since| now.get().seconds_since(since));
         let time = [finished_seconds(), visit].into_iter().flatten().reduce(|a, b| a + b).map(words::duration);
-        words::dotted([time, is_detected().then(|| tr!("stage-detected"))])
+        // A gate shows its own.
+        words::dotted([time.filter(|_| gate.read().is_none()), is_detected().then(|| tr!("stage-detected"))])
     };
     view! {
         <li class:done=is_done class:detected=is_detected>

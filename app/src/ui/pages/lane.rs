@@ -7,12 +7,12 @@ use leptos_router::hooks::use_params_map;
 use super::PageTitle;
 use super::not_found::NotFound;
 use crate::model::{Drawn, Lane, LaneId, LaneStatus};
-use crate::ui::calls;
 use crate::ui::drawing::{Drawing, drawn_dialog};
 use crate::ui::lane::{Composer, LaneCard, LaneConsolePane, LaneConversation, MessageEditor, PipelineMap, RunSetup};
 use crate::ui::runs::RunHistory;
 use crate::ui::widgets::Counts;
 use crate::ui::workspace::workspace;
+use crate::ui::{bridge, calls};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -80,8 +80,10 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     let editor = MessageEditor::provide(id);
     let link = move |own: Tab| {
         let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
+        let element = NodeRef::<leptos::html::A>::new();
+        Effect::new(move || element.get().filter(|_| tab.get() == Some(own)).map(|element| bridge::reveal(&element)));
         view! {
-            <a href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>
+            <a node_ref=element href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>
                 {move || own.label()}
                 {(own == Tab::Changes).then(|| view! { <Counts lane /> })}
             </a>
