@@ -101,3 +101,11 @@ fn a_lane_can_take_up_a_branch_that_no_worktree_has() {
     assert_eq!(app.changed(&lane, ""), ["begun"]);
     add("sửa-lỗi").fails(400, "EBADBRANCH");
 }
+
+#[test]
+fn a_port_that_the_user_has_set_stands() {
+    let app = App::start();
+    std::fs::write(app.data.join("config.toml"), "[tools.claude.env]\nPORT = '3000'\n").unwrap();
+    let env = app.running("claude").1.env;
+    assert!(env["PORT"] == "3000" && env["AGENTHUB_PORT"] != "3000");
+}

@@ -233,7 +233,7 @@ fn two_hundred_kills_under_load_lose_nothing_orphan_nothing_and_repeat_no_messag
     }
 
     assert!(builders.iter().all(|builder| builder.steps_done > LIFE.len()));
-    let titles = builders.iter().flat_map(|builder| &builder.titles).map(|title| format!("lane/{title}"));
+    let titles = builders.iter().flat_map(|builder| &builder.titles).cloned();
     assert_eq!(app.checkout(&repo).branches(), titles.chain(["main".into()]).collect::<Vec<_>>());
     assert!(is_alive(bystander.pid) && app.runs(&watched)[0]["status"] == "running");
 

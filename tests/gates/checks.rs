@@ -107,7 +107,7 @@ fn a_hung_check_is_ended_at_its_time_limit_with_all_that_it_started() {
     let shop = Shop::new(&[&format!("{{ name = 'test', timeout = 1, check = '{command}' }}")]);
     let gate = shop.run()["gates"][0].take();
     assert_eq!([&gate["state"], &gate["log"], &gate["problem"]["code"]], ["failed", "stuck", "EPROGRAM"]);
-    assert!(shop.cli(&["gates", "1"]).ok().contains("was stopped after 1 second"));
+    assert!(shop.cli(&["gates", "1"]).ok().contains("at its time limit of 1 s"));
     shop.leaves_no_process();
 }
 

@@ -67,7 +67,7 @@ fn a_filter_that_only_a_landing_runs_does_not_keep_the_gates_open() {
     shop.work().write(".gitattributes", "calc filter=upper\n");
     shop.work().write("calc", "good");
     assert_eq!(states(&shop.run()), "passed");
-    shop.act("/land", json!({})).ok();
+    shop.act("/land", json!({"confirmHooks": true})).ok();
     assert_eq!(shop.base().git("show main:calc"), "GOOD");
 }
 

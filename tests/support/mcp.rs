@@ -10,7 +10,7 @@ use super::app::App;
 use super::wait::PATIENCE;
 
 pub struct Mcp {
-    process: Child,
+    pub process: Child,
     lines: Receiver<String>,
     last_id: u32,
     pub instructions: String,
@@ -30,7 +30,7 @@ impl Mcp {
         mcp
     }
 
-    fn write(&mut self, mut message: Value) {
+    pub fn write(&mut self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
         writeln!(self.process.stdin.as_mut().unwrap(), "{message}").unwrap();
     }

@@ -13,7 +13,7 @@ pub enum Event {
     Removed(LaneId),
     TrashChanged,
     Alert(Alert),
-    /// A lane's checkpoints, comments or marks have changed.
+    /// A lane's checkpoints, comments, marks or gates have changed.
     WorkChanged(LaneId),
     /// A transcript has grown, a price was set, or the index has got further.
     UsageChanged,

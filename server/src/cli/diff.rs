@@ -28,7 +28,7 @@ impl Diff {
         let (id, since) = (self.lane.id()?, self.since);
         if self.stat || self.format.json {
             let changes = client::get(&format!("/api/lanes/{id}/changes?since={since}"))?;
-            self.format.print(&changes, || describe(&changes));
+            self.format.print(&changes, || describe(&changes, &since.to_string()));
             return Ok(());
         }
         let PatchReply { patch } = client::get(&format!("/api/lanes/{id}/diff?since={since}"))?;
@@ -40,7 +40,7 @@ impl Diff {
     }
 }
 
-fn describe(changes: &Changes) -> String {
+fn describe(changes: &Changes, since: &str) -> String {
     let row = |file: &ChangedFile| {
         let path = file.old_path.as_ref().map_or(file.path.clone(), |old| format!("{old} → {}", file.path));
         vec![
@@ -55,7 +55,7 @@ fn describe(changes: &Changes) -> String {
         None => text!("cli-conflict-base", paths = printable(&paths.join(", "))),
     };
     let files = if changes.files.is_empty() {
-        text!("changes-none", since = "base")
+        text!("changes-none", since = since.to_owned())
     } else {
         table(changes.files.iter().map(row))
     };

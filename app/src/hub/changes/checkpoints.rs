@@ -109,7 +109,7 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Checkp
         work.git.reset_index().await?;
     }
     if let Some((base, head)) = work.base(hub, &target).await?.zip(snapshot.parents.first())
-        && work.git.merge_base(&base.tip, &target).await? != work.git.merge_base(&base.tip, head).await?
+        && work.git.next_on_mainline(&base.tip, &target).await? != work.git.next_on_mainline(&base.tip, head).await?
         && let Some(then) = work.git.commit(&format!("{target}^")).await?
     {
         // Its commits outlast the checkpoint that leads back to them.

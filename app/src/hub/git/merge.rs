@@ -21,6 +21,11 @@ impl Git {
         self.ask(&["merge-base", a, b]).await
     }
 
+    /// The oldest of a branch's own commits that `of` lacks. What was merged into the branch isn't its own.
+    pub async fn next_on_mainline(&self, branch: &str, of: &str) -> Result<Option<String>> {
+        Ok(self.run(&["rev-list", "--first-parent", branch, "--not", of]).await?.lines().last().map(String::from))
+    }
+
     pub async fn is_ancestor(&self, ancestor: &str, of: &str) -> Result<bool> {
         Ok(self.ask(&["merge-base", "--is-ancestor", ancestor, of]).await?.is_some())
     }

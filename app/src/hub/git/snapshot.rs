@@ -16,6 +16,7 @@ use crate::model::{Error, Result};
 const MAX_FILE_BYTES: u64 = 10_000_000;
 const MAX_TOTAL_BYTES: u64 = 100_000_000;
 const MAX_FILES: usize = 20_000;
+const TAKE_ATTEMPTS: u32 = 8;
 
 /// A checkout whose git directory is known. Its own `.git` file is the agent's to change, and isn't asked.
 #[derive(Clone)]
@@ -230,7 +231,15 @@ impl Index {
     }
 
     async fn take(&self, paths: &[PathBuf]) -> Result<()> {
-        self.update(&["--add", "--remove", "--replace"], paths).await
+        let update = || self.update(&["--add", "--remove", "--replace"], paths);
+        // git gives up on them all if one is being rewritten as it reads.
+        for _ in 1..TAKE_ATTEMPTS {
+            match update().await {
+                Err(Error::ProgramFailed { .. }) => {}
+                outcome => return outcome,
+            }
+        }
+        update().await
     }
 
     async fn seal(&self, snapshot: &mut Snapshot) -> Result<()> {

@@ -4,6 +4,7 @@ use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 
 use super::{session, watch};
 use crate::hub::access::{self, CREDENTIAL_VARIABLE, DROP_VARIABLE, LANE_VARIABLE};
+use crate::hub::config::Config;
 use crate::hub::db::{lane, run};
 use crate::hub::home::{HOME_VARIABLE, text};
 use crate::hub::launcher::{Setup, Spec};
@@ -34,6 +35,8 @@ pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> 
     let mut installed = Installed::of(hub, lane.tool).await?;
     installed.path()?;
     lanes::prepare::add_ports(hub, &lane, &mut installed.env).await?;
+    // A `PORT` that the user has set for the tool stands.
+    installed.env.extend(Config::load(&hub.home)?.tool(lane.tool).env);
     let setup = trust::setup(hub, &lane).await?.filter(|_| !request.skip_setup);
 
     // The row comes first: a pane must never exist that the next start of the server knows nothing about.

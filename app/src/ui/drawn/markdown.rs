@@ -16,7 +16,7 @@ pub fn html(markdown: &str) -> String {
             let is_link =
                 ["https://", "http://"].iter().any(|scheme| dest_url.starts_with(scheme)) && !links.contains(&true);
             links.push(is_link);
-            let href = dest_url.replace('&', "&amp;").replace('"', "%22");
+            let href = dest_url.replace('&', "&amp;").replace('"', "%22").replace('<', "%3C").replace('>', "%3E");
             is_link.then(|| {
                 Event::Html(
                     format!("<a href=\"{href}\" title=\"{href}\" target=\"_blank\" rel=\"noreferrer external\">")

@@ -81,7 +81,9 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     let link = move |own: Tab| {
         let href = own.segment().map_or(format!("/lanes/{id}"), |segment| format!("/lanes/{id}/{segment}"));
         let element = NodeRef::<leptos::html::A>::new();
-        Effect::new(move || element.get().filter(|_| tab.get() == Some(own)).map(|element| bridge::reveal(&element)));
+        Effect::new(move || {
+            element.get().filter(|_| tab.get() == Some(own)).inspect(|element| bridge::reveal(element));
+        });
         view! {
             <a node_ref=element href=href aria-current=move || (tab.get() == Some(own)).then_some("page")>
                 {move || own.label()}

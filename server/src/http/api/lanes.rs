@@ -73,7 +73,7 @@ pub async fn ensure(
     Ok((if ensured.created { StatusCode::CREATED } else { StatusCode::OK }, reply(ensured.lane)))
 }
 
-/// Makes a lane in a new worktree, on a new branch.
+/// Makes a lane in a new worktree, on a new branch or on `fromBranch`.
 #[utoipa::path(post, path = "/api/lanes/worktree", request_body = NewWorktree, responses((status = 201, body = LaneReply)))]
 pub async fn worktree(
     State(hub): State<Hub>,
