@@ -43,7 +43,7 @@ test("a menu closes on Esc or when left, and its dialogs give the focus back", a
   await expect(ui.laneCard.getByRole("heading")).toHaveText("Renamed");
   await expect(menu).toBeFocused();
 
-  await press("Enter", "Tab", "Tab", "Tab", "Tab", "Enter");
+  await press("Enter", "Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
   await expect(ui.button("cancel")).toBeFocused();
   await press("Escape");
   await expect(menu).toBeFocused();

@@ -27,7 +27,7 @@ function theme(style: CSSStyleDeclaration): ITheme {
 }
 
 /** What the page is told: the socket's state, or that the key bar's Ctrl was spent. */
-export type ConsoleEvent = SocketState | "control-used";
+type ConsoleEvent = SocketState | "control-used";
 
 const encoder = new TextEncoder();
 

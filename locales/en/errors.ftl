@@ -150,4 +150,4 @@ error-no-prompt = Say what the agents should do.
 error-no-race = No lane of that race is left.
 error-not-limited = This lane isn't at a usage limit.
 error-delay = Say in how many minutes the limit resets, up to 50,000.
-error-filters-changed = The lane has changed a script that git runs as a filter, outside any sandbox: { $paths }. It runs only in a landing that you confirm.
+error-drivers-changed = The lane has changed a script that git runs as a filter or to merge, outside any sandbox: { $paths }. It runs only in a landing that you confirm.

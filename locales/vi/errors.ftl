@@ -150,4 +150,4 @@ error-no-prompt = Hãy nhập việc cần agent làm.
 error-no-race = Cuộc đua này không còn lane nào.
 error-not-limited = Lane này chưa hết hạn mức.
 error-delay = Hãy nhập số phút đến khi hạn mức được đặt lại, tối đa 50.000.
-error-filters-changed = Lane đã sửa một script mà git chạy làm filter, ngoài sandbox: { $paths }. Script chỉ chạy khi bạn xác nhận lúc gộp.
+error-drivers-changed = Lane đã sửa một script mà git chạy làm filter hoặc để merge, ngoài sandbox: { $paths }. Script chỉ chạy khi bạn xác nhận lúc gộp.

@@ -6,7 +6,7 @@ use std::thread;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 use serde_json::json;
 
-use crate::support::{App, codex_says, files_in, table, wait_until, write};
+use crate::support::{App, codex_says, files_in, is_alive, table, wait_until, write};
 
 fn set_full(app: &App, is_full: bool) {
     let usual = getrlimit(Resource::Fsize);
@@ -71,4 +71,18 @@ fn a_message_that_was_taken_as_the_disk_filled_does_not_hold_the_queue() {
     });
     set_full(&app, false);
     wait_until("the queue to empty", || app.show(&lane)["queue"] == json!([]));
+}
+
+#[test]
+fn an_agent_on_autopilot_can_still_be_stopped() {
+    let app = App::builder().with_failing_writes().serving();
+    let repo = app.repo("shop");
+    repo.commit(".agenthub.toml", "[pipelines.default]\nstages = [{ name = 'test', check = 'true' }]\n");
+    let lane = app.worktree(&repo, "fix");
+    app.trust(&lane);
+    let agent = app.launch(&lane, json!({}));
+    app.post(&lane.at("/autopilot"), json!({})).ok();
+    set_full(&app, true);
+    app.post(&lane.at("/stop"), json!({})).fails(500, "EINTERNAL");
+    assert!(!is_alive(agent.pid));
 }

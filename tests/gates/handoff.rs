@@ -125,3 +125,23 @@ fn a_hand_off_that_cannot_be_exact_or_has_no_tool_makes_no_lane() {
     app.post(&lane.at("/handoff"), json!({})).fails(400, "ENOBINARY");
     assert_eq!((app.lanes().len(), repo.worktree_count()), (2, 1));
 }
+
+#[test]
+fn the_briefs_task_is_the_current_one_and_attaches_no_file() {
+    let app = App::start();
+    let (lane, work) = app.branch_off(app.repo("shop"), "fix");
+    let brief = |lane: &crate::support::Lane| app.get(&lane.at("/handoff")).ok()["brief"].as_str().unwrap().to_owned();
+    for task in ["First", "Second"] {
+        app.land(&lane, json!({}));
+        app.launch(&lane, json!({"prompt": task}));
+        app.stop(&lane);
+        work.write(&format!("@{task}"), "x");
+    }
+    let new = app.post(&lane.at("/handoff"), json!({})).created();
+    for brief in [brief(&lane), brief(&new)] {
+        assert!(
+            brief.ends_with("continue.\n\n## The task\nSecond\n\n## Changed files\n- \\@Second (added, +1 -0)"),
+            "{brief}"
+        );
+    }
+}

@@ -84,4 +84,5 @@ fn landing_the_winner_moves_only_its_rivals_to_the_trash() {
     assert!(!is_alive(agent.pid) && !loser.cwd.exists());
     let restored = shop.checkout(shop.post(&format!("/api/trash/{}/restore", loser.id), json!({})).lane(200).cwd);
     assert_eq!([restored.read("calc"), restored.git("show HEAD:committed")], ["the loser's", "kept"]);
+    assert!(shop.lanes().iter().all(|lane| lane["race_id"].is_null()));
 }

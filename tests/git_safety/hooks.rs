@@ -94,7 +94,8 @@ fn a_filters_script_that_the_lane_has_changed_runs_only_in_a_confirmed_landing()
     let app = App::start();
     let repo = app.repo("shop");
     write_script(repo.path.join("tools/tidy.sh"), "cat");
-    repo.git("add tools");
+    repo.write("old.txt", "one\n");
+    repo.git("add tools old.txt");
     repo.commit(".gitattributes", "*.txt filter=tidy\n");
     repo.git("config filter.tidy.clean ./tools/tidy.sh");
     let (lane, work) = app.branch_off(&repo, "fix");
@@ -104,7 +105,19 @@ fn a_filters_script_that_the_lane_has_changed_runs_only_in_a_confirmed_landing()
     for route in ["/land", "/pull-request", "/update", "/handoff"] {
         assert!(app.post(&lane.at(route), json!({})).fails(409, "EHOOKS").contains("tools/tidy.sh"));
     }
+    work.write("old.txt", "two\n");
+    app.delete(&lane.at("")).json(409);
     assert!(!app.home.join("ran").exists());
     app.land(&lane, json!({"confirmHooks": true})).ok();
     assert_eq!(repo.read("new.txt"), "new\n");
+}
+
+#[test]
+fn a_merge_driver_that_the_lane_has_changed_needs_confirming_too() {
+    let app = App::start();
+    let repo = app.repo("shop");
+    repo.git("config merge.own.driver ./merge.sh");
+    let (lane, work) = app.branch_off(&repo, "fix");
+    work.write("merge.sh", "exit 0");
+    assert!(app.land(&lane, json!({})).fails(409, "EHOOKS").contains("merge.sh"));
 }

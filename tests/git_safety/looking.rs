@@ -118,3 +118,13 @@ fn a_git_file_that_the_agent_has_pointed_elsewhere_is_not_followed() {
     work.write("new", "x");
     assert_eq!(app.changed(&lane, ""), ["new"]);
 }
+
+#[test]
+fn attributes_hide_no_code_from_a_review() {
+    let app = App::start();
+    let (lane, work) = app.branch_off(app.repo("shop"), "fix");
+    work.commit(".gitattributes", "*.js -diff\n");
+    work.write("a.js", "hidden()\n");
+    assert_eq!(app.changes(&lane, "")["files"][1]["added"], 1);
+    assert!(app.cli(&["diff", "fix"]).ok().contains("+hidden()"));
+}

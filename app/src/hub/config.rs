@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::home::{Home, text};
-use super::toml_file::TomlFile;
+use super::settings_file::SettingsFile;
 use crate::model::{Error, Price, Result, Tool};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -78,7 +78,7 @@ impl Config {
     /// Reads the file anew, so that an edit applies to the next launch without a restart.
     pub fn load(home: &Home) -> Result<Self> {
         let path = home.config();
-        let file = TomlFile::read(&path)?;
+        let file = SettingsFile::read(&path)?;
         let config: Self = file.parse()?;
         if let Some(price) = config.prices.values().find(|price| !price.get_ref().is_possible()) {
             return Err(file.mistake(price.span().start, "expected dollars for a million tokens, from 0 to 100000"));

@@ -5,13 +5,15 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, NotSe
 use super::changes::work::Work;
 use super::db::{landing, lane, run};
 use super::git::{Reach, Snapshot};
+use super::messages::inert;
 use super::sessions::Sessions;
 use super::{Hub, changes, gates, lanes, race, runs, usage};
 use crate::model::{
-    Entry, Error, GateState, HandOff, Lane, LaneId, NewWorktree, Passage, Result, Scope, Speaker, Time, given,
-    shortened,
+    Entry, Error, GateState, HandOff, Lane, LaneId, LaneKind, NewWorktree, Passage, Result, Scope, Speaker, Time,
+    given, shortened,
 };
 
+const SECTIONS: [&str; 5] = ["The task", "Recent messages", "Stage", "Changed files", "Failing gates"];
 const MESSAGES_QUOTED: usize = 6;
 const MESSAGE_CHARS: usize = 1500;
 const TASK_CHARS: usize = 20_000;
@@ -27,18 +29,34 @@ async fn said(hub: &Hub, row: &lane::Model, from: Option<u64>) -> Vec<Entry> {
     entries.into_iter().filter(|entry| matches!(entry.speaker, Speaker::User | Speaker::Agent)).collect()
 }
 
-/// What the lane's agent was first asked.
+/// What the lane's agent was first asked since its last landing or, in a `repo` lane, in its last run.
 pub(super) async fn task(hub: &Hub, row: &lane::Model) -> Result<String> {
-    let prompted = run::Entity::find().filter(run::Column::LaneId.eq(row.id)).filter(run::Column::Prompt.is_not_null());
-    let task = match prompted.order_by_asc(run::Column::Id).one(&hub.db).await?.and_then(|run| run.prompt) {
-        None => said(hub, row, Some(0))
-            .await
-            .into_iter()
-            .find(|entry| entry.speaker == Speaker::User)
-            .map(|entry| entry.text),
-        prompt => prompt,
+    let since = match row.kind {
+        LaneKind::Worktree => landing::last_done(row.id).one(&hub.db).await?.map(|landed| landed.created_at),
+        LaneKind::Repo => run::of_lane(row.id).one(&hub.db).await?.map(|run| run.started_at),
     };
-    Ok(shortened(task.as_ref().unwrap_or(&row.title), TASK_CHARS))
+    let since = since.unwrap_or(Time(0));
+    let prompted = run::Entity::find().filter(run::Column::LaneId.eq(row.id)).filter(run::Column::Prompt.is_not_null());
+    let first = prompted.filter(run::Column::StartedAt.gte(since)).order_by_asc(run::Column::Id).one(&hub.db).await?;
+    let mut task = first.and_then(|run| run.prompt);
+    for end in [Some(0), None] {
+        if task.is_none() {
+            let is_it = |entry: &Entry| entry.speaker == Speaker::User && entry.at.is_none_or(|at| at.0 >= since.0);
+            task = said(hub, row, end).await.into_iter().find(is_it).map(|entry| entry.text);
+        }
+    }
+    let task = task.as_ref().unwrap_or(&row.title);
+    Ok(shortened(row.handed_from.and_then(|_| task_in_brief(task)).unwrap_or(task), TASK_CHARS))
+}
+
+fn heading(title: &str) -> String {
+    format!("\n\n## {title}\n")
+}
+
+/// The rest of a brief is about the files as they were then.
+fn task_in_brief(brief: &str) -> Option<&str> {
+    let rest = brief.split_once(&heading(SECTIONS[0]))?.1;
+    Some(&rest[..SECTIONS.iter().filter_map(|title| rest.find(&heading(title))).min().unwrap_or(rest.len())])
 }
 
 pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
@@ -70,18 +88,15 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
         .trim()
         .to_owned()
     });
-    let sections = [
-        ("The task", task(hub, row).await?),
-        ("Recent messages", messages.collect::<Vec<_>>().join("\n\n")),
-        ("Stage", row.stage.clone().unwrap_or_default()),
-        ("Changed files", named.chain(more).collect::<Vec<_>>().join("\n")),
-        ("Failing gates", failing.collect::<Vec<_>>().join("\n\n")),
+    let bodies = [
+        task(hub, row).await?,
+        inert(&messages.collect::<Vec<_>>().join("\n\n")),
+        row.stage.clone().unwrap_or_default(),
+        inert(&named.chain(more).collect::<Vec<_>>().join("\n")),
+        failing.collect::<Vec<_>>().join("\n\n"),
     ];
-    let sections: String = sections
-        .iter()
-        .filter(|(_, body)| !body.is_empty())
-        .map(|(title, body)| format!("\n\n## {title}\n{body}"))
-        .collect();
+    let sections = SECTIONS.iter().zip(bodies).filter(|(_, body)| !body.is_empty());
+    let sections: String = sections.map(|(title, body)| heading(title) + &body).collect();
     Ok(format!(
         "You are taking this work over from {author}. Its changes are already in this directory. Read them, then continue.{sections}"
     ))
@@ -90,7 +105,7 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
 /// The old lane stays as it is, but no longer does anything by itself.
 pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let (work, alone) = super::landing::claim(hub, id).await?;
-    super::landing::refuse_changed_filters(hub, &work).await?;
+    super::landing::refuse_changed_drivers(hub, &work).await?;
     let (tool, (snapshot, _)) = (work.row.tool.other(), work.workdir.snapshot(Reach::Everything).await?);
     let head = match &snapshot.parents[..] {
         [] => return Err(Error::NoCommits { path: work.row.repo }),
@@ -104,7 +119,7 @@ pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let start = race::safe_start(hub, tool, brief, request.model, request.effort).await?;
     let new = NewWorktree {
         source_repo: Some(work.row.repo.clone()),
-        title: Some(format!("{} ({})", shortened(race::split_title(&work.row.title).0, 900), tool.product_name())),
+        title: Some(format!("{} ({})", shortened(lanes::split_title(&work.row.title).0, 900), tool.product_name())),
         base: Some(head.clone()),
         pipeline: Some(work.row.pipeline.clone()),
         tool: Some(tool.to_string()),

@@ -23,7 +23,7 @@ pub async fn store(hub: &Hub, bytes: Vec<u8>) -> Result<String> {
     let (format, directory) = (format.ok_or(Error::BadImage)?, hub.home.images());
     let queued: Vec<String> =
         message::Entity::find().select_only().column(message::Column::Images).into_tuple().all(&hub.db).await?;
-    let _directory = hub.path_locks.hold(super::home::text(&directory)).await;
+    let _directory = hub.named_locks.hold(super::home::text(&directory)).await;
     blocking(move || {
         create_private_dir(&directory)?;
         for old in directory.read_dir().at(&directory)?.flatten() {

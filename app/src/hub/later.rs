@@ -78,7 +78,7 @@ async fn tell(hub: &Hub, lane: &Lane, at: Time) -> Result<()> {
         return Ok(());
     }
     if lane.queue.is_empty() {
-        messages::enqueue_in(&transaction, lane.id, MESSAGE).await?;
+        messages::enqueue(&transaction, lane.id, MESSAGE).await?;
     }
     transaction.commit().await?;
     messages::hand_over(hub, lane.id).await

@@ -66,18 +66,28 @@ pub async fn send(hub: &Hub, lane: LaneId, NewMessage { text, images }: NewMessa
 }
 
 /// Stores a message of AgentHub's own wording. It begins with words, so it is never taken for a command.
-pub(super) async fn enqueue(hub: &Hub, lane: LaneId, text: &str) -> Result<()> {
-    enqueue_in(&hub.db, lane, text).await.map(drop)
+pub(super) async fn enqueue(db: &impl sea_orm::ConnectionTrait, lane: LaneId, text: &str) -> Result<MessageId> {
+    Ok(queued(lane, MAX_QUEUED as i64 + 1, cleaned(text)?).insert(db).await?.id)
 }
 
-pub(super) async fn enqueue_in(db: &impl sea_orm::ConnectionTrait, lane: LaneId, text: &str) -> Result<MessageId> {
-    Ok(queued(lane, MAX_QUEUED as i64 + 1, cleaned(text)?).insert(db).await?.id)
+/// For text that isn't the user's own. Claude Code would attach the file that a word such as `@path` names.
+pub(super) fn inert(text: &str) -> String {
+    let mut inert = String::new();
+    for character in text.chars().filter(|character| "\t\n".contains(*character) || !character.is_control()) {
+        if character == '@' && !inert.ends_with(|before: char| before.is_ascii_graphic()) {
+            inert.push('\\');
+        }
+        inert.push(character);
+    }
+    inert
 }
 
 /// Has the queue delivered, resuming the agent if it is stopped.
 pub(super) async fn hand_over(hub: &Hub, id: LaneId) -> Result<()> {
+    // One that is stopped during the delivery stays stopped.
+    let was_live = board::lane(hub, id).is_some_and(|lane| lane.is_live());
     match changed(hub, id, true).await? {
-        lane if lane.is_live() => Ok(()),
+        lane if was_live || lane.is_live() => Ok(()),
         lane => runs::start(hub, id, lane.resume_request()).await.map(drop),
     }
 }

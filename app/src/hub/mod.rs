@@ -31,9 +31,9 @@ pub mod race;
 pub mod runs;
 mod screen;
 pub mod sessions;
+mod settings_file;
 pub mod status;
 pub mod tmux;
-mod toml_file;
 pub mod tools;
 mod transcripts;
 pub mod trust;
@@ -71,14 +71,14 @@ pub struct State {
     patches: changes::patch::Patches,
     gates: gates::Running,
     flights: autopilot::Flights,
-    /// By repository. It is taken before a lane's work lock, and that before its own lock and a path's.
+    /// By repository. It is taken before a lane's work lock, and that before its own lock and a named one.
     landing_queues: locks::Locks<String>,
     /// Held while AgentHub changes a lane's files or commits.
     work_locks: locks::Locks<LaneId>,
     /// Held while a lane is started, stopped, changed or removed.
     lane_locks: locks::Locks<LaneId>,
-    /// Held while a directory becomes a lane, or a repository's branches and worktrees change.
-    path_locks: locks::Locks<String>,
+    /// By path, while a file or a repository's branches and worktrees change; by other names, for jobs that take turns.
+    named_locks: locks::Locks<String>,
     _home_lock: File,
 }
 
@@ -116,7 +116,7 @@ impl Hub {
             landing_queues: locks::Locks::default(),
             work_locks: locks::Locks::default(),
             lane_locks: locks::Locks::default(),
-            path_locks: locks::Locks::default(),
+            named_locks: locks::Locks::default(),
             home,
         }));
         if !std::fs::read(hub.home.tmux_config()).is_ok_and(|config| config == tmux::CONFIG.as_bytes()) {

@@ -12,7 +12,7 @@ use tokio::process::{Child, Command};
 use crate::model::{Error, Result, ending};
 
 /// How long after a program's exit its output is still read.
-const LAST_WORDS: Duration = Duration::from_millis(500);
+pub const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// For what may run the user's hooks, or use the network.
 pub const PATIENCE: Duration = Duration::from_secs(600);

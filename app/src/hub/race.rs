@@ -104,22 +104,6 @@ async fn line_up(hub: &Hub, race: &NewRace, starts: Vec<(Tool, StartRun)>, made:
     Ok(())
 }
 
-/// A title without the agent that a race or a hand-off added to it, and that agent.
-pub fn split_title(title: &str) -> (&str, Option<&str>) {
-    let is_agent = |words: &str| {
-        let numbered = words.split_once(": ").filter(|(number, _)| number.parse::<u8>().is_ok());
-        let names = |tool: &Tool| match numbered {
-            Some((_, rest)) => rest.starts_with(tool.product_name()),
-            None => words == tool.product_name(),
-        };
-        Tool::ALL.iter().any(names)
-    };
-    match title.strip_suffix(')').and_then(|title| title.rsplit_once(" (")) {
-        Some((task, agent)) if is_agent(agent) => (task, Some(agent)),
-        _ => (title, None),
-    }
-}
-
 pub fn rivals(hub: &Hub, race: LaneId) -> Result<Vec<Lane>> {
     let lanes: Vec<_> = board::subscribe(hub).0.into_iter().filter(|lane| lane.race_id == Some(race)).collect();
     if lanes.is_empty() { Err(Error::NoSuchRace) } else { Ok(lanes) }
@@ -137,15 +121,26 @@ pub async fn seconds_worked(hub: &Hub, id: LaneId) -> Result<u64> {
             _ => {}
         }
     }
+    // A turn that was cut off has no end.
+    let began = began.filter(|_| board::lane(hub, id).is_some_and(|lane| lane.is_live()));
     Ok((millis + began.map_or(0, |began| Time::now().0.abs_diff(began.0))).div_ceil(1000))
 }
 
 /// Moves the winner's rivals to the trash. One that can't be moved stays in view, and doesn't undo the landing.
 pub(super) async fn end(hub: &Hub, winner: &lane::Model) {
     let all = winner.race_id.and_then(|race| rivals(hub, race).ok()).unwrap_or_default();
-    for rival in all.iter().filter(|rival| rival.id != winner.id) {
-        if let Err(error) = lanes::remove(hub, rival.id, RemoveLane { force: true, delete_branch: false }).await {
-            tracing::warn!("lane {} stays: {error}", rival.id);
+    for id in all.iter().map(|lane| lane.id) {
+        let leaving = async {
+            // One that is restored is an ordinary lane, which no later landing removes.
+            lane::ActiveModel { race_id: Set(None), ..lane::change(id) }.update(&hub.db).await?;
+            board::publish(hub, id).await?;
+            if id != winner.id {
+                lanes::remove(hub, id, RemoveLane { force: true, delete_branch: false }).await?;
+            }
+            Ok::<_, Error>(())
+        };
+        if let Err(error) = leaving.await {
+            tracing::warn!("lane {id} stays: {error}");
         }
     }
 }

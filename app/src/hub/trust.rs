@@ -11,7 +11,7 @@ use super::pipelines::{
     self,
     settings::{self, Rule},
 };
-use super::toml_file::TomlFile;
+use super::settings_file::SettingsFile;
 use super::{Hub, access, board};
 use crate::model::{Error, Event, LaneId, LaneKind, Result, Trust};
 
@@ -27,13 +27,13 @@ fn due_setup(row: &lane::Model, text: &str) -> Option<String> {
     setup_marker(row).filter(|marker| !marker.exists()).and(settings::setup(text))
 }
 
-async fn trusted_text(hub: &Hub, row: &lane::Model) -> Result<String> {
-    Ok(trusted::Entity::find_by_id(&row.repo).one(&hub.db).await?.map(|trusted| trusted.text).unwrap_or_default())
+async fn trusted_text(hub: &Hub, row: &lane::Model) -> Result<Option<String>> {
+    Ok(trusted::Entity::find_by_id(&row.repo).one(&hub.db).await?.map(|trusted| trusted.text))
 }
 
 /// The command that a start in this lane has to run first.
 pub(super) async fn setup(hub: &Hub, row: &lane::Model) -> Result<Option<Setup>> {
-    let due = due_setup(row, &trusted_text(hub, row).await?).zip(setup_marker(row));
+    let due = due_setup(row, &trusted_text(hub, row).await?.unwrap_or_default()).zip(setup_marker(row));
     Ok(due.map(|(command, marker)| Setup { command, marker }))
 }
 
@@ -47,20 +47,22 @@ pub(super) struct Governing {
 
 /// The trusted copy, so that no edit of the file takes a gate away. Only without one is the file itself read.
 pub(super) async fn governing(hub: &Hub, row: &lane::Model) -> Result<Governing> {
-    let trusted = trusted::Entity::find_by_id(&row.repo).one(&hub.db).await?.map(|trusted| trusted.text);
+    let trusted = trusted_text(hub, row).await?;
     if let Some((rules, text)) = trusted.and_then(|text| Some((settings::rules(&text, &row.pipeline, row.tool)?, text)))
     {
         return Ok(Governing { rules, is_trusted: true, setup: settings::setup(&text) });
     }
     pipelines::stages_of(row)?;
-    let rules = settings::rules(TomlFile::read(&settings::path(&row.repo))?.text()?, &row.pipeline, row.tool);
+    let rules = settings::rules(SettingsFile::read(&settings::path(&row.repo))?.text()?, &row.pipeline, row.tool);
     Ok(Governing { rules: rules.unwrap_or_default(), is_trusted: false, setup: None })
 }
 
 pub async fn show(hub: &Hub, id: LaneId) -> Result<Trust> {
     let row = lane::active(&hub.db, id).await?;
-    let (text, accepted) =
-        (TomlFile::read(&settings::path(&row.repo))?.text()?.to_owned(), trusted_text(hub, &row).await?);
+    let (text, accepted) = (
+        SettingsFile::read(&settings::path(&row.repo))?.text()?.to_owned(),
+        trusted_text(hub, &row).await?.unwrap_or_default(),
+    );
     let (setup, offered) = (due_setup(&row, &accepted), due_setup(&row, &text));
     Ok(Trust { digest: access::hash(&text), trusted: text == accepted, offers_setup: offered != setup, setup, text })
 }

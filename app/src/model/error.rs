@@ -113,7 +113,7 @@ errors! {
     Dirty { directory: String, paths: Names } => 409 "EDIRTY" "error-dirty",
     BaseMoved => 409 "ESTALE" "error-base-moved",
     HooksChanged { paths: Names } => 409 "EHOOKS" "error-hooks-changed",
-    FiltersChanged { paths: Names } => 409 "EHOOKS" "error-filters-changed",
+    DriversChanged { paths: Names } => 409 "EHOOKS" "error-drivers-changed",
     NotAWorktree => 400 "EBADBASE" "error-not-a-worktree",
     Detached => 409 "EBADBRANCH" "error-detached",
     NoRemote => 409 "ENOREMOTE" "error-no-remote",

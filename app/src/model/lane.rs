@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Autopilot, Call, ChangeSummary, Gate, LandingState, LaneId, LaneStatus, Message, MessageState, Phase,
-    Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+    Activity, Autopilot, Call, ChangeSummary, Gate, GateState, LandingState, LaneId, LaneStatus, Message, MessageState,
+    Phase, Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
 };
 
 named! {
@@ -124,7 +124,8 @@ impl Lane {
 
     /// Why its autopilot has called the user.
     pub fn call(&self) -> Option<Call> {
-        self.autopilot.as_ref()?.call
+        let is_stale = || self.gates.iter().any(|gate| !gate.stage.is_empty() && gate.state == GateState::Stale);
+        self.autopilot.as_ref()?.call.filter(|call| *call != Call::Ready || !is_stale())
     }
 
     /// Whether the last run was cut off, and the lane can be started again.

@@ -5,6 +5,7 @@ import { type Action, EDITED, SUBTASK } from "./scripts.ts";
 
 interface Body {
   model: string;
+  system?: Content;
   messages: { role: string; content: Content }[];
   tools?: unknown[];
   output_config?: { effort?: string };
@@ -68,7 +69,7 @@ export const anthropic: Api<Body> = {
       prompt,
       history: said.flat(),
       images: imagesOf(own.at(-1)?.content),
-      briefing: messages.flatMap(({ role, content }) => (role === "system" ? textsOf(content) : [])).join("\n"),
+      briefing: textsOf(system ?? "").join("\n"),
       model,
       effort: output_config?.effort,
       isErrand: !tools?.length,

@@ -4,7 +4,7 @@ use agenthub_app::model;
 
 use super::lane::LaneName;
 use super::output::{Format, printable};
-use super::start::Prompt;
+use super::start::{ModelChoice, Prompt};
 use super::{Outcome, add, client};
 use crate::http::api::lanes::LaneReply;
 use crate::http::api::teamwork::Brief;
@@ -18,12 +18,8 @@ pub struct HandOff {
     brief: bool,
     #[command(flatten)]
     prompt: Prompt,
-    /// The model, by the name that the other tool uses
-    #[arg(short, long)]
-    model: Option<String>,
-    /// low, medium, high, xhigh, or another level that the tool lists
-    #[arg(long)]
-    effort: Option<String>,
+    #[command(flatten)]
+    choice: ModelChoice,
     #[command(flatten)]
     format: Format,
 }
@@ -37,7 +33,7 @@ impl HandOff {
         } else {
             let reply: LaneReply = client::post(
                 &path,
-                &model::HandOff { brief: self.prompt.read()?, model: self.model, effort: self.effort },
+                &model::HandOff { brief: self.prompt.read()?, model: self.choice.model, effort: self.choice.effort },
             )?;
             self.format.print(&reply, || add::describe(&reply.lane));
         }

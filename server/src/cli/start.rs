@@ -38,17 +38,23 @@ impl Prompt {
 }
 
 #[derive(clap::Args)]
+pub struct ModelChoice {
+    /// The model, by the name that the tool uses
+    #[arg(short, long)]
+    pub model: Option<String>,
+    /// low, medium, high, xhigh, or another level that the tool lists
+    #[arg(long)]
+    pub effort: Option<String>,
+}
+
+#[derive(clap::Args)]
 pub struct Start {
     #[command(flatten)]
     lane: LaneName,
     #[command(flatten)]
     prompt: Prompt,
-    /// The model, by the name that the lane's tool uses
-    #[arg(short, long)]
-    model: Option<String>,
-    /// low, medium, high, xhigh, or another level that the tool lists
-    #[arg(long)]
-    effort: Option<String>,
+    #[command(flatten)]
+    choice: ModelChoice,
     /// Claude: manual, acceptEdits, plan, auto, dontAsk or bypassPermissions
     #[arg(long)]
     permission_mode: Option<String>,
@@ -76,8 +82,8 @@ pub struct Start {
 
 impl Start {
     pub fn run(self) -> Outcome {
-        let Self { model, effort, permission_mode, sandbox, approval, resume, resume_last, resume_session_id, .. } =
-            self;
+        let ModelChoice { model, effort } = self.choice;
+        let Self { permission_mode, sandbox, approval, resume, resume_last, resume_session_id, .. } = self;
         let prompt = self.prompt.read()?;
         let start = StartRun {
             prompt,

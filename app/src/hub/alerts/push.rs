@@ -34,7 +34,7 @@ const CONTACT: &str = "mailto:agenthub@example.com";
 /// The server's VAPID key, made at its first use.
 async fn signing_key(hub: &Hub) -> Result<SigningKey> {
     let path = hub.home.push_key();
-    let _file = hub.path_locks.hold(text(&path)).await;
+    let _file = hub.named_locks.hold(text(&path)).await;
     let bytes = match std::fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             let bytes = rand::random::<[u8; 32]>();

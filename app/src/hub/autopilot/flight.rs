@@ -169,7 +169,7 @@ async fn send_back(
         stage: Set(Some(rule.stage.clone())),
         retries: Set(serde_json::json!(retries).to_string()),
         sent_version: Set(Some(version)),
-        message_id: Set(Some(messages::enqueue_in(&transaction, id, &complaint(rule, report)).await?)),
+        message_id: Set(Some(messages::enqueue(&transaction, id, &complaint(rule, report)).await?)),
         ..Default::default()
     };
     if autopilot::update(id, change)

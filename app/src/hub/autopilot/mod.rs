@@ -61,7 +61,7 @@ pub async fn engage(hub: &Hub, id: LaneId, request: Engage) -> Result<Lane> {
         sent_version: None,
         message_id: None,
     };
-    let _alone = hub.path_locks.hold(format!("autopilot {id}")).await;
+    let _alone = hub.named_locks.hold(format!("autopilot {id}")).await;
     ground(hub, id).await?;
     autopilot::Entity::insert(row.into_active_model()).exec_without_returning(&hub.db).await?;
     let lane = board::publish(hub, id).await;
@@ -71,7 +71,7 @@ pub async fn engage(hub: &Hub, id: LaneId, request: Engage) -> Result<Lane> {
 
 /// Ends its gate too, and takes its message back if that is still queued.
 pub async fn disengage(hub: &Hub, id: LaneId) -> Result<Lane> {
-    let _alone = hub.path_locks.hold(format!("autopilot {id}")).await;
+    let _alone = hub.named_locks.hold(format!("autopilot {id}")).await;
     ground(hub, id).await?;
     board::publish(hub, id).await
 }

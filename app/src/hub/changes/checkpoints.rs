@@ -4,7 +4,7 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 
 use super::look_soon;
 use super::work::{Work, private_refs};
-use crate::hub::db::{checkpoint, lane};
+use crate::hub::db::{checkpoint, comment, evidence, lane, viewed};
 use crate::hub::git::{Git, Index, Reach, Snapshot};
 use crate::hub::{Hub, board, landing};
 use crate::model::{Checkpoint, CheckpointId, CheckpointKind, Error, Event, LaneId, Result, Time};
@@ -43,7 +43,7 @@ pub(super) async fn find(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<ch
 /// At the start or the end of a turn. A lane outside git has none, and a failure never holds the agent up.
 pub(in crate::hub) async fn mark_turn(hub: &Hub, id: LaneId, kind: CheckpointKind) {
     let Ok(work) = Work::of(hub, id).await else { return };
-    let _in_order = hub.path_locks.hold(work.private_ref("")).await;
+    let _in_order = hub.named_locks.hold(work.private_ref("")).await;
     let taken = async { store(hub, &work, kind, &work.workdir.snapshot(Reach::Capped).await?.0).await }.await;
     if let Err(error) = taken {
         tracing::warn!("lane {id} got no checkpoint: {error}");
@@ -58,7 +58,7 @@ pub(in crate::hub) async fn back_up(
     kind: CheckpointKind,
     target: &str,
 ) -> Result<(Checkpoint, Snapshot, Index)> {
-    let _in_order = hub.path_locks.hold(work.private_ref("")).await;
+    let _in_order = hub.named_locks.hold(work.private_ref("")).await;
     let (mut snapshot, index) = work.workdir.snapshot(Reach::Capped).await?;
     work.workdir.widen(&mut snapshot, &index, target).await?;
     Ok((store(hub, work, kind, &snapshot).await?, snapshot, index))
@@ -121,9 +121,12 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Checkp
     Ok(undo)
 }
 
-/// For a lane that is gone for good.
+/// For a lane that is gone for good, with what was noted about its files.
 pub(in crate::hub) async fn discard_all(hub: &Hub, row: &lane::Model) -> Result<()> {
     checkpoint::Entity::delete_many().filter(checkpoint::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
+    evidence::Entity::delete_many().filter(evidence::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
+    comment::Entity::delete_many().filter(comment::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
+    viewed::Entity::delete_many().filter(viewed::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
     // The repository may be gone, or never have been one.
     let _ = Git::at(&row.repo).delete_refs_under(&private_refs(row)).await;
     Ok(())

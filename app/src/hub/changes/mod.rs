@@ -46,7 +46,7 @@ pub async fn list(hub: &Hub, id: LaneId, comparison: Comparison, with_forecast: 
     let work = Work::of(hub, id).await?;
     let survey = look(hub, &work).await?;
     let files = match sides(hub, &work, comparison, &survey.snapshot.commit).await? {
-        Some((from, to)) => work.git.changed_files(&from, &to).await?,
+        Some((from, to)) => work.workdir.objects().changed_files(&from, &to).await?,
         None => survey.files.clone(),
     };
     let (conflicts, order) = if with_forecast {
@@ -73,7 +73,7 @@ pub async fn as_patch(hub: &Hub, id: LaneId, comparison: Comparison) -> Result<S
     let (from, to) = sides(hub, &work, comparison, &survey.snapshot.commit)
         .await?
         .unwrap_or((survey.origin.clone(), survey.snapshot.commit.clone()));
-    work.git.patch(&from, &to).await
+    work.workdir.objects().patch(&from, &to).await
 }
 
 fn object_id(id: &str) -> Result<&str> {

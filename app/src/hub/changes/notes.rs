@@ -111,14 +111,17 @@ pub(in crate::hub) fn listed(comments: &[Comment]) -> String {
 
 /// They are dismissed as the message is stored, so that a kill neither loses nor repeats them.
 pub async fn send_comments(hub: &Hub, lane: LaneId) -> Result<()> {
-    let _once = hub.path_locks.hold(format!("comments {lane}")).await;
-    let all = comments(hub, lane).await?;
+    let _once = hub.named_locks.hold(format!("comments {lane}")).await;
+    let mut all = comments(hub, lane).await?;
     if all.is_empty() {
         return Err(Error::EmptyMessage);
     }
+    for Comment { path, quote, text, reviewer, .. } in &mut all {
+        [path, quote].into_iter().chain(reviewer.map(|_| text)).for_each(|part| *part = messages::inert(part));
+    }
     let text = format!("Please address these comments on your changes.\n\n{}", listed(&all));
     let transaction = hub.db.begin().await?;
-    messages::enqueue_in(&transaction, lane, &text).await?;
+    messages::enqueue(&transaction, lane, &text).await?;
     let sent = comment::Column::Id.is_in(all.iter().map(|comment| comment.id));
     comment::Entity::delete_many().filter(sent).exec(&transaction).await?;
     transaction.commit().await?;

@@ -11,7 +11,7 @@ const AT_ONCE: usize = 4;
 
 /// The newest first. The oldest has nothing to be compared with.
 pub async fn between_checkpoints(hub: &Hub, id: LaneId) -> Result<Vec<(Checkpoint, Option<Vec<ChangedFile>>)>> {
-    let (git, all) = (&Work::of(hub, id).await?.git, &checkpoints::list(hub, id).await?);
+    let (git, all) = (&Work::of(hub, id).await?.workdir.objects(), &checkpoints::list(hub, id).await?);
     let step = |index: usize| async move {
         let files = match all.get(index + 1) {
             Some(before) if before.commit == all[index].commit => Some(Vec::new()),

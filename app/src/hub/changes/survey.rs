@@ -87,7 +87,7 @@ async fn measure(hub: &Hub, work: &Work, snapshot: Snapshot) -> Result<Arc<Surve
         Some(same) => (same.origin.clone(), same.files.clone(), same.is_behind),
         None => {
             let origin = work.origin(base.as_ref(), &snapshot.commit).await?;
-            let files = work.git.changed_files(&origin, &snapshot.tree).await?;
+            let files = work.workdir.objects().changed_files(&origin, &snapshot.tree).await?;
             // After a squash the base has a commit that the lane lacks, but nothing new in it.
             let is_behind = match base.as_ref().filter(|base| base.tip != origin) {
                 Some(base) => work.git.differ(&base.tip, &origin).await?,

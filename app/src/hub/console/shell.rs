@@ -19,7 +19,7 @@ pub(super) async fn ensure(hub: &Hub, id: LaneId) -> Result<()> {
     hub.tmux.kill(Session::Shell(id)).await;
     let mut env = hub.environment.base().await.clone();
     env.insert(HOME_VARIABLE.into(), text(hub.home.root()));
-    lanes::prepare::add_ports(hub, &lane, &mut env).await?;
+    lanes::add_ports(hub, &lane, &mut env).await?;
     let spec = Spec {
         program: user_shell(&env).into(),
         args: vec!["-l".into()],

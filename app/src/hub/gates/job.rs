@@ -22,7 +22,6 @@ const LEASH: &str = r#"exec 3<&0
 input=$1; shift; exec "$@" <"$input" 3<&- 2>&1"#;
 const HEAD_BYTES: usize = 16_000;
 const TAIL_BYTES: usize = 240_000;
-const LAST_WORDS: Duration = Duration::from_millis(500);
 
 /// The start and the end of what a program has printed so far.
 #[derive(Clone, Default)]
@@ -90,7 +89,7 @@ impl Job<'_> {
                 () = &mut reading => child.wait().await,
                 status = child.wait() => {
                     drop(leash);
-                    let _ = tokio::time::timeout(LAST_WORDS, reading).await;
+                    let _ = tokio::time::timeout(process::LAST_WORDS, reading).await;
                     status
                 }
             }

@@ -75,19 +75,9 @@ pub(super) async fn report(hub: &Hub, lane: LaneId, rule: &Rule, version: &str) 
     })
 }
 
-/// The end of a log, for an agent. Claude Code would attach the file that a word such as `@path` names.
+/// The end of a log, for an agent.
 pub(super) fn quoted(log: &str, chars: usize) -> String {
-    let mut quoted = String::new();
-    for line in ending(log, chars).lines() {
-        quoted.push_str(if quoted.is_empty() { "> " } else { "\n> " });
-        for character in line.chars().filter(|character| *character == '\t' || !character.is_control()) {
-            if character == '@' && !quoted.ends_with(|before: char| before.is_ascii_graphic()) {
-                quoted.push('\\');
-            }
-            quoted.push(character);
-        }
-    }
-    quoted
+    super::messages::inert(&ending(log, chars)).lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
 }
 
 /// The review that needs no settings.
@@ -133,7 +123,7 @@ pub async fn known(hub: &Hub, id: LaneId) -> Option<Gates> {
 
 /// Puts those states on the board.
 async fn show(hub: &Hub, id: LaneId) {
-    let _in_order = hub.path_locks.hold(format!("gates {id}")).await;
+    let _in_order = hub.named_locks.hold(format!("gates {id}")).await;
     let known = known(hub, id).await.map(|all| all.gates.into_iter().chain(all.review));
     board::amend(hub, id, |lane| lane.gates = known.into_iter().flatten().map(|report| report.gate).collect());
 }

@@ -12,7 +12,7 @@ use super::job::{Job, Log};
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, notes};
 use crate::hub::home::{AtPath, create_private_dir, text};
-use crate::hub::pipelines::settings::{Rule, Test};
+use crate::hub::pipelines::settings::Rule;
 use crate::hub::tools::Installed;
 use crate::hub::{Hub, access, handoff};
 use crate::model::{ChangedFile, Comparison, Error, NewComment, Result, Time, Tool, ending, shortened};
@@ -154,9 +154,8 @@ async fn file_findings(hub: &Hub, work: &Work, tool: Tool, answer: Answer) -> Re
     Ok(words.join("\n\n").trim().into())
 }
 
-pub async fn ask(hub: &Hub, work: &Work, rule: &Rule, started_at: Time, log: &Log) -> Outcome {
+pub async fn ask(hub: &Hub, work: &Work, tool: Tool, rule: &Rule, started_at: Time, log: &Log) -> Outcome {
     let reviewed = async {
-        let Test::Review(tool) = rule.test else { return Err(Error::NoGates) };
         let answer = answer(hub, work, tool, rule, log).await?;
         Ok((answer.verdict == Verdict::Pass, file_findings(hub, work, tool, answer).await?))
     };

@@ -11,7 +11,7 @@ use super::job::{Job, Log};
 use super::{Outcome, current_version, gather, list, named, plain_review, record};
 use crate::hub::changes::work::Work;
 use crate::hub::config::Config;
-use crate::hub::lanes::prepare;
+use crate::hub::lanes::add_ports;
 use crate::hub::locks::guard;
 use crate::hub::pipelines::settings::{Rule, Test};
 use crate::hub::{Hub, board, trust};
@@ -85,10 +85,14 @@ impl Claim {
         let (hub, log) = (&self.hub, Log::default());
         self.show(rule, None, &log);
         let testing = async {
-            let Test::Check(command) = &rule.test else {
-                let started_at = Time::now();
-                self.show(rule, Some(started_at), &log);
-                return super::review::ask(hub, work, rule, started_at, &log).await;
+            let command = match &rule.test {
+                Test::Check(command) => command,
+                Test::Review(tool) => {
+                    let started_at = Time::now();
+                    self.show(rule, Some(started_at), &log);
+                    return super::review::ask(hub, work, *tool, rule, started_at, &log).await;
+                }
+                Test::Approval => return Outcome { started_at: Time::now(), verdict: Ok(false), log: String::new() },
             };
             let places = hub
                 .gates
@@ -98,7 +102,7 @@ impl Claim {
             self.show(rule, Some(started_at), &log);
             let verdict = async {
                 let mut env = hub.environment.base().await.clone();
-                prepare::add_ports(hub, &work.row, &mut env).await?;
+                add_ports(hub, &work.row, &mut env).await?;
                 let command = ["/bin/sh", "-c", command].map(AsRef::as_ref).into();
                 let job = Job {
                     name: "check",

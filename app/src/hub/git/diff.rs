@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::Git;
+use super::{Git, SUBMODULE_MODE};
 use crate::model::{ChangedFile, FileStatus, Result};
 
 const PLAIN: [&str; 3] = ["--no-color", "--no-ext-diff", "--no-textconv"];
-const SUBMODULE_MODE: &str = "160000";
 
 impl Git {
     async fn diff_trees(&self, options: &[&str], from: &str, to: &str) -> Result<String> {

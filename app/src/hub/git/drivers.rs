@@ -6,6 +6,7 @@ use super::Git;
 use crate::model::Result;
 
 const FILTERS: &str = r"^filter\..*\.(clean|smudge|process)$";
+const MERGERS: &str = r"^merge\..*\.driver$";
 
 impl Git {
     /// The name and the command of each driver whose setting matches.
@@ -27,15 +28,21 @@ impl Git {
         Ok(self)
     }
 
-    /// The words of the filters' commands that may be paths.
-    pub async fn filter_words(&self) -> Result<Vec<PathBuf>> {
-        Ok(self.drivers(FILTERS).await?.iter().flat_map(|(_, command)| paths_in(command)).map(PathBuf::from).collect())
+    /// The words that may be paths, in the commands of all filters and merge drivers.
+    pub async fn driver_words(&self) -> Result<Vec<PathBuf>> {
+        Ok(self
+            .drivers(&format!("{FILTERS}|{MERGERS}"))
+            .await?
+            .iter()
+            .flat_map(|(_, command)| paths_in(command))
+            .map(PathBuf::from)
+            .collect())
     }
 
     /// Merges as text in place of each driver but `true`, the usual way to say "keep ours". A driver may write to the
     /// checkout that it is run in.
     pub async fn without_merge_drivers(mut self) -> Result<Self> {
-        for (name, _) in self.drivers(r"^merge\..*\.driver$").await?.iter().filter(|(_, command)| command != "true") {
+        for (name, _) in self.drivers(MERGERS).await?.iter().filter(|(_, command)| command != "true") {
             self.settings.push(format!("{name}.driver=git merge-file --quiet %A %O %B || exit 1"));
         }
         self.settings.push("merge.renormalize=false".into());

@@ -32,6 +32,7 @@ pub const REPOSITORY_VARIABLES: &[&str] =
 /// The settings of every call. A split index would keep a part of each copy in the agent's git directory.
 const ALWAYS: [&str; 4] = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
 
+const SUBMODULE_MODE: &str = "160000";
 const LOCK_ATTEMPTS: u32 = 30;
 const LOCK_PAUSE: Duration = Duration::from_millis(100);
 

@@ -67,6 +67,12 @@ impl Workdir {
         Git::at(&self.top).with("GIT_DIR", &self.git_dir).with("GIT_WORK_TREE", &self.top)
     }
 
+    /// For comparing trees. It sees no `.gitattributes`, with which an agent could pass its code off as binary.
+    pub fn objects(&self) -> Git {
+        let git = Git::at(&self.git_dir).with("GIT_DIR", &self.git_dir).with("GIT_WORK_TREE", &self.git_dir);
+        git.with("GIT_INDEX_FILE", self.git_dir.join("no-index"))
+    }
+
     fn copy_index(&self) -> Result<Index> {
         create_private_dir(&self.scratch)?;
         let directory = TempDir::new_in(&self.scratch).at(&self.scratch)?;

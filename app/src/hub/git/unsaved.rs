@@ -1,14 +1,12 @@
 //! Finding what a checkout holds that nothing else does.
 
-use super::Git;
+use super::{Git, SUBMODULE_MODE};
 use crate::model::{RemovalPlan, Result, Unsaved, UnsavedKind};
-
-const SUBMODULE_MODE: &str = "160000";
 
 impl Git {
     /// Adds this worktree's unsaved work and ignored files to `plan`, with those of its submodules.
     pub async fn find_unsaved(&self, plan: &mut RemovalPlan) -> Result<()> {
-        self.find_under("", plan).await
+        self.clone().without_own_filters().await?.find_under("", plan).await
     }
 
     async fn find_under(&self, prefix: &str, plan: &mut RemovalPlan) -> Result<()> {
@@ -55,7 +53,8 @@ impl Git {
             }
         }
         for path in submodules.into_iter().filter(|path| self.directory.join(path).join(".git").exists()) {
-            Box::pin(Self::at(self.directory.join(path)).find_under(&format!("{prefix}{path}/"), plan)).await?;
+            let submodule = Self::at(self.directory.join(path)).without_own_filters().await?;
+            Box::pin(submodule.find_under(&format!("{prefix}{path}/"), plan)).await?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Hooks and filters run outside any sandbox, so those that an agent has written wait for the user's word.
+//! Hooks, filters and merge drivers run outside any sandbox, so those that an agent has written wait for the user's word.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -23,9 +23,9 @@ const MANAGERS: [&str; 8] = [
     "prek.toml",
 ];
 
-/// Comes before any snapshot that is made with the filters on.
-pub async fn refuse_changed_filters(hub: &Hub, work: &Work) -> Result<()> {
-    let words = work.git.filter_words().await?;
+/// Comes before any snapshot or merge that is made with those on.
+pub async fn refuse_changed_drivers(hub: &Hub, work: &Work) -> Result<()> {
+    let words = work.git.driver_words().await?;
     if words.is_empty() {
         return Ok(());
     }
@@ -33,7 +33,7 @@ pub async fn refuse_changed_filters(hub: &Hub, work: &Work) -> Result<()> {
     let survey = changes::look(hub, work).await?;
     let paths = survey.files.iter().map(|file| &file.path).chain(&survey.snapshot.skipped);
     let paths: Vec<_> = paths.filter(is_run).cloned().collect();
-    if paths.is_empty() { Ok(()) } else { Err(Error::FiltersChanged { paths: Names(paths) }) }
+    if paths.is_empty() { Ok(()) } else { Err(Error::DriversChanged { paths: Names(paths) }) }
 }
 
 /// `ignored` is what the lane ignores, if the hooks are to run in the lane itself.

@@ -2,16 +2,19 @@
 //! fast-forwarded nothing of the user's or the agent's has changed.
 
 mod hooks;
+mod journal;
 mod pull_request;
 mod scratch;
 mod update;
 
 use std::path::Path;
 
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
+use sea_orm::{ActiveModelTrait, Set};
 use tokio::sync::OwnedMutexGuard;
 
-pub(super) use self::hooks::refuse_changed_filters;
+pub(super) use self::hooks::refuse_changed_drivers;
+use self::journal::finish;
+pub(super) use self::journal::recover;
 pub use self::pull_request::open_pull_request;
 use self::scratch::Scratch;
 pub(super) use self::update::conclude_if_resolved;
@@ -20,7 +23,7 @@ use super::changes;
 use super::changes::work::Work;
 use super::db::{landing, lane};
 use super::git::{Git, Reach, Snapshot};
-use super::{Hub, autopilot, board, gates, race};
+use super::{Hub, autopilot, board, gates, lanes, race};
 use crate::model::{
     Error, Land, LandingState, LaneId, LaneKind, LaneStatus, MAX_MESSAGE_BYTES, MessageState, Names, Result, Strategy,
     Time, UnknownName, given,
@@ -54,13 +57,13 @@ async fn claim_to_land(hub: &Hub, id: LaneId, request: &Land) -> Result<(Work, O
         changes::refuse_if_moved(hub, &work, seen).await?;
     }
     if !request.confirm_hooks {
-        refuse_changed_filters(hub, &work).await?;
+        refuse_changed_drivers(hub, &work).await?;
     }
     Ok((work, alone))
 }
 
 fn message(work: &Work, request: &Land) -> Result<String> {
-    let message = given(&request.message).unwrap_or(race::split_title(&work.row.title).0).replace("\r\n", "\n");
+    let message = given(&request.message).unwrap_or(lanes::split_title(&work.row.title).0).replace("\r\n", "\n");
     if message.contains('\0') || message.len() > MAX_MESSAGE_BYTES { Err(Error::BadCommitMessage) } else { Ok(message) }
 }
 
@@ -233,56 +236,5 @@ async fn refuse_if_in_the_way(repo: &str, branch: &str, arriving: &[&String]) ->
             return Err(Error::Dirty { directory, paths: Names(paths) });
         }
     }
-    Ok(())
-}
-
-/// Moves the base, then the lane's own branch. Each step can be repeated; if the base can't move, nothing is left.
-async fn finish(hub: &Hub, row: &lane::Model, landing: landing::Model) -> Result<()> {
-    let (git, branch) = (Git::at(&row.repo), row.base_branch.as_deref().unwrap_or_default());
-    let moved = move_base(&git, branch, &landing).await;
-    if !git.is_ancestor(&landing.base_after, &format!("refs/heads/{branch}")).await? {
-        gates::landing::withdraw(hub, row.id, &landing.base_after).await?;
-        landing::Entity::delete_by_id(landing.id).exec(&hub.db).await?;
-        return moved.and(Err(Error::BaseMoved));
-    }
-    // If the agent has committed meanwhile, its branch is left alone: the landing is on record either way.
-    if let Ok(work) = Work::of(hub, row.id).await
-        && landing.lane_after != landing.lane_before
-    {
-        let _ = work.git.move_ref("HEAD", &landing.lane_before, &landing.lane_after).await;
-        if work.git.commit("HEAD").await? == Some(landing.lane_after) {
-            let _ = work.git.reset_index().await;
-        }
-    }
-    landing::ActiveModel { id: sea_orm::Unchanged(landing.id), is_done: Set(true), ..Default::default() }
-        .update(&hub.db)
-        .await?;
-    Ok(())
-}
-
-async fn move_base(git: &Git, branch: &str, landing: &landing::Model) -> Result<()> {
-    if git.branch_tip(branch).await?.as_ref() != Some(&landing.base_before) {
-        return Ok(());
-    }
-    if let Some(directory) = git.worktree_busy_with(branch).await? {
-        return Err(Error::GitIsBusy { path: directory });
-    }
-    // Moving only the ref of a branch that is checked out would leave that checkout staging the reverse.
-    match git.worktrees_on(branch).await?.into_iter().find(|directory| Path::new(directory).is_dir()) {
-        Some(directory) => Git::at(directory).fast_forward(&landing.base_after).await,
-        None => git.move_ref(&format!("refs/heads/{branch}"), &landing.base_before, &landing.base_after).await,
-    }
-}
-
-/// Finishes the landings that the last server was cut off in, and clears its scratch files away.
-pub(super) async fn recover(hub: &Hub) -> Result<()> {
-    for landing in landing::Entity::find().filter(landing::Column::IsDone.eq(false)).all(&hub.db).await? {
-        if let Some(row) = lane::Entity::find_by_id(landing.lane_id).one(&hub.db).await?
-            && let Err(error) = super::lanes::outwait_git(&row).await.and(finish(hub, &row, landing).await)
-        {
-            tracing::warn!("lane {} didn't land: {error}", row.id);
-        }
-    }
-    scratch::clear(hub).await;
     Ok(())
 }

@@ -23,7 +23,7 @@ impl Scratch {
         let (path, repo) =
             (hub.home.scratch().join(format!("landing-{}", &access::new_secret()[..12])), work.row.repo.clone());
         {
-            let _repo = hub.path_locks.hold(repo.clone()).await;
+            let _repo = hub.named_locks.hold(repo.clone()).await;
             Git::at(&repo).add_empty_worktree(&path, commit).await?;
         }
         let git_dir = Git::at(&path).checkout().await?.git_dir.into();

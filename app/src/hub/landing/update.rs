@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::{claim, commit_snapshot, refuse_changed_filters};
+use super::{claim, commit_snapshot, refuse_changed_drivers};
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, checkpoints};
 use crate::hub::git::Reach;
 use crate::hub::home::AtPath;
-use crate::hub::{Hub, board, messages, race};
+use crate::hub::{Hub, board, lanes, messages};
 use crate::model::{CheckpointKind, Error, LaneId, MessageId, Names, Result, Updated};
 
 /// How the request to the agent begins.
@@ -34,7 +34,7 @@ async fn commit_pending(hub: &Hub, work: &Work, message: &str) -> Result<()> {
 /// update and nothing changes.
 pub async fn update(hub: &Hub, id: LaneId, resolve: bool) -> Result<Updated> {
     let (work, alone) = claim(hub, id).await?;
-    refuse_changed_filters(hub, &work).await?;
+    refuse_changed_drivers(hub, &work).await?;
     let conflicts = match conclude(hub, &work).await {
         Err(Error::Conflict { paths }) if resolve => paths.0,
         concluded => concluded.and(Ok(Vec::new()))?,
@@ -59,7 +59,7 @@ async fn merge(hub: &Hub, work: &Work, resolve: bool) -> Result<Vec<String>> {
         return Err(Error::Conflict { paths: Names(trial.conflicts) });
     }
     checkpoints::back_up(hub, work, CheckpointKind::BeforeMerge, &trial.tree).await?;
-    commit_pending(hub, work, race::split_title(&work.row.title).0).await?;
+    commit_pending(hub, work, lanes::split_title(&work.row.title).0).await?;
     git.reset_index().await?;
     if git.is_ancestor("HEAD", &base.tip).await? {
         return git.fast_forward(&base.tip).await.map(|()| Vec::new());
@@ -83,7 +83,9 @@ async fn ask_agent(hub: &Hub, work: &Work, conflicts: &[String]) -> Result<()> {
         base_name(work),
         files.join("\n")
     );
-    messages::enqueue(hub, work.row.id, &text).await?;
+    if queued_requests(hub, work.row.id).is_empty() {
+        messages::enqueue(&hub.db, work.row.id, &messages::inert(&text)).await?;
+    }
     messages::hand_over(hub, work.row.id).await
 }
 
@@ -116,6 +118,10 @@ pub(super) async fn refuse_unresolved(work: &Work) -> Result<()> {
 /// Commits the merge that is under way in the lane, if there is one.
 pub(super) async fn conclude(hub: &Hub, work: &Work) -> Result<()> {
     refuse_unresolved(work).await?;
+    // A deleted or binary file has no markers, and would pass for resolved before the agent has heard of it.
+    if let Some(paths) = own_conflicts(work).filter(|_| !queued_requests(hub, work.row.id).is_empty()) {
+        return Err(Error::Conflict { paths: Names(paths) });
+    }
     if work.workdir.merge_head().is_some() {
         commit_pending(
             hub,
@@ -134,12 +140,8 @@ pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
     let Some((work, _alone)) = claim(hub, id).await.ok().filter(|(work, _)| own_conflicts(work).is_some()) else {
         return;
     };
-    // A deleted or binary file has no markers, and would pass for resolved before the agent has heard of it.
-    if !queued_requests(hub, id).is_empty() {
-        return;
-    }
     // A failure shows as a merge that is still under way, and is told when the user lands.
-    if refuse_changed_filters(hub, &work).await.is_ok() {
+    if refuse_changed_drivers(hub, &work).await.is_ok() {
         let _ = conclude(hub, &work).await;
     }
     changes::look_soon(hub, id);
@@ -147,11 +149,10 @@ pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
 
 /// Puts the files back as they were before the merge. What was resolved so far stays in a checkpoint.
 pub async fn abandon_merge(hub: &Hub, id: LaneId) -> Result<()> {
-    // First, since the lane's observer may be waiting for the claim.
+    let (work, _alone) = claim(hub, id).await?;
     for request in queued_requests(hub, id) {
         messages::cancel(hub, id, request).await?;
     }
-    let (work, _alone) = claim(hub, id).await?;
     if work.workdir.merge_head().is_some() {
         let (_, snapshot, index) = checkpoints::back_up(hub, &work, CheckpointKind::BeforeRestore, "HEAD").await?;
         index.switch_files(&snapshot.tree, "HEAD").await?;

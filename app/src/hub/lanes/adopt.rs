@@ -22,7 +22,7 @@ pub async fn ensure(hub: &Hub, request: EnsureLane) -> Result<Ensured> {
     let (checkout, branch) = tokio::join!(git.checkout(), git.current_branch());
     let (repo, git_dir) = checkout.map_or_else(|_| (cwd.clone(), None), |found| (found.repo, Some(found.git_dir)));
 
-    let _repo = hub.path_locks.hold(repo.clone()).await;
+    let _repo = hub.named_locks.hold(repo.clone()).await;
     if let Some(existing) = lane::in_state(State::Active).filter(lane::Column::Cwd.eq(&cwd)).one(&hub.db).await? {
         if fields.tool.is_some_and(|tool| tool != existing.tool) {
             return Err(Error::ToolMismatch { title: existing.title, tool: existing.tool.product_name() });

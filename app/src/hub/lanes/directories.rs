@@ -24,9 +24,15 @@ pub async fn move_directory(from: &Path, to: &Path) -> Result<()> {
         process::stdout("cp", Command::new("cp").arg("-RPp").arg(from).arg(&draft)).await?;
         fs::rename(&draft, to).at(to)?;
     }
-    // The copy is now the only whole one, so the move must count as done even if some of the source won't go.
-    let from = from.to_owned();
-    if let Err(error) = blocking(move || delete_directory(&from)).await? {
+    // The move counts as done even if some of the source won't go. That loses its name first, so that what a kill
+    // leaves of it is never taken for a whole copy.
+    let (from, remains) = (from.to_owned(), from.with_added_extension("moved"));
+    let deleting = move || {
+        delete_directory(&remains)?;
+        fs::rename(&from, &remains).at(&from)?;
+        delete_directory(&remains)
+    };
+    if let Err(error) = blocking(deleting).await? {
         tracing::warn!("moved, but not all of the source could be deleted: {error}");
     }
     Ok(())

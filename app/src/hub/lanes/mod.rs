@@ -5,6 +5,7 @@ mod directories;
 mod fields;
 mod naming;
 pub mod paths;
+mod ports;
 pub(super) mod prepare;
 mod removal;
 pub mod trash;
@@ -15,7 +16,8 @@ use std::path::Path;
 use sea_orm::{ActiveModelTrait, Set};
 
 pub use self::adopt::ensure;
-pub use self::naming::same_text;
+pub use self::naming::{same_text, split_title};
+pub(super) use self::ports::add_ports;
 pub use self::removal::{plan_removal, remove};
 pub use self::worktree::{create_worktree, preview_worktree};
 use super::db::lane::{self, State};

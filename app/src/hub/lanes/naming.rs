@@ -1,6 +1,8 @@
-//! From a title to a branch name that git accepts and that is free.
+//! A lane's title, and from it a branch name that git accepts and that is free.
 
 use unicode_normalization::UnicodeNormalization;
+
+use crate::model::Tool;
 
 const MAX_SLUG_BYTES: usize = 48;
 
@@ -14,6 +16,22 @@ pub fn slug(title: &str) -> String {
     }
     // `head` is `HEAD` on a file system that ignores case.
     if slug.is_empty() || slug == "head" { "lane".into() } else { slug }
+}
+
+/// A title without the agent that a race or a hand-off added to it, and that agent.
+pub fn split_title(title: &str) -> (&str, Option<&str>) {
+    let is_agent = |words: &str| {
+        let numbered = words.split_once(": ").filter(|(number, _)| number.parse::<u8>().is_ok());
+        let names = |tool: &Tool| match numbered {
+            Some((_, rest)) => rest.starts_with(tool.product_name()),
+            None => words == tool.product_name(),
+        };
+        Tool::ALL.iter().any(names)
+    };
+    match title.strip_suffix(')').and_then(|title| title.rsplit_once(" (")) {
+        Some((task, agent)) if is_agent(agent) => (task, Some(agent)),
+        _ => (title, None),
+    }
 }
 
 /// Keyboards and file systems differ in which Unicode form they give an accent.

@@ -1,30 +1,24 @@
-//! Making a new worktree ready to use: its ignored files, its submodules and its ports.
+//! Making a new worktree ready to use: its ignored files and its submodules.
 
 use std::fs;
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, QuerySelect, Set};
+use sea_orm::{ActiveModelTrait, Set};
 use tempfile::NamedTempFile;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use crate::hub::db::lane::{self, State};
-use crate::hub::environment::Variables;
+use crate::hub::db::lane;
 use crate::hub::git::Git;
 use crate::hub::home::AtPath;
-use crate::hub::toml_file::TomlFile;
-use crate::hub::{Hub, blocking, board};
+use crate::hub::settings_file::SettingsFile;
+use crate::hub::{Hub, blocking};
 use crate::model::Result;
-
-const PORTS_EACH: u16 = 10;
-/// Below those that Linux and macOS hand out by themselves.
-const PORTS: std::ops::Range<u16> = 21_000..32_000;
 
 /// Copies the ignored files that the repository's `.worktreeinclude` names.
 pub async fn copy_included(repo: &str, worktree: &str) -> Result<()> {
     let path = Path::new(repo).join(".worktreeinclude");
-    let listed = TomlFile::read(&path)?.text()?.to_owned();
+    let listed = SettingsFile::read(&path)?.text()?.to_owned();
     if listed.is_empty() {
         return Ok(());
     }
@@ -72,29 +66,5 @@ pub async fn check_out_submodules(hub: &Hub, row: &lane::Model) -> Result<()> {
     if let Err(error) = submodules_of(hub, &row.repo, row.cwd.as_ref()).await {
         lane::ActiveModel { warning: Set(Some(error.to_string())), ..lane::change(row.id) }.update(&hub.db).await?;
     }
-    Ok(())
-}
-
-/// Gives the lane its block of ports, unless it has one, and names the first in its environment. With none left,
-/// it goes without.
-pub async fn add_ports(hub: &Hub, row: &lane::Model, env: &mut Variables) -> Result<()> {
-    let _ports = hub.path_locks.hold("ports".into()).await;
-    let port = match lane::active(&hub.db, row.id).await?.port {
-        Some(port) => port,
-        None => {
-            let others = lane::Entity::find().filter(lane::Column::State.ne(State::Removed));
-            let taken: Vec<Option<u16>> =
-                others.select_only().column(lane::Column::Port).into_tuple().all(&hub.db).await?;
-            let is_free = |first: &u16| {
-                !taken.contains(&Some(*first))
-                    && (*first..first + PORTS_EACH).all(|port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())
-            };
-            let Some(port) = PORTS.step_by(PORTS_EACH.into()).find(is_free) else { return Ok(()) };
-            lane::ActiveModel { port: Set(Some(port)), ..lane::change(row.id) }.update(&hub.db).await?;
-            board::publish(hub, row.id).await?;
-            port
-        }
-    };
-    env.extend(["PORT", "AGENTHUB_PORT"].map(|name| (name.into(), port.to_string())));
     Ok(())
 }

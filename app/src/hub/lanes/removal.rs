@@ -43,7 +43,7 @@ pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Remove
         return Ok(Removed { id, trash: None, leftovers: Vec::new() });
     }
 
-    let _repo = hub.path_locks.hold(row.repo.clone()).await;
+    let _repo = hub.named_locks.hold(row.repo.clone()).await;
     refuse_if_it_holds_a_lane(hub, &row)?;
     if options.delete_branch {
         refuse_if_branch_in_use(&row).await?;

@@ -156,7 +156,7 @@ async fn trashed(hub: &Hub, id: LaneId) -> Result<lane::Model> {
 pub async fn restore(hub: &Hub, id: LaneId) -> Result<Lane> {
     let _lane = hub.lane_locks.hold(id).await;
     let row = trashed(hub, id).await?;
-    let _repo = hub.path_locks.hold(row.repo.clone()).await;
+    let _repo = hub.named_locks.hold(row.repo.clone()).await;
     Git::at(&row.repo).checkout().await?;
     if lane::in_state(State::Active).filter(lane::Column::Cwd.eq(&row.cwd)).one(&hub.db).await?.is_some() {
         return Err(Error::RestoreBlocked { path: row.cwd });

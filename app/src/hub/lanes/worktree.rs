@@ -96,7 +96,7 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
     let fields = Fields::parse(&request.title, &request.pipeline, &request.tool)?;
     let source = Source::find(&request.source_repo).await?;
     let fields = fields.in_repo(&source.repo)?;
-    let repo = hub.path_locks.hold(source.repo.clone()).await;
+    let repo = hub.named_locks.hold(source.repo.clone()).await;
     let (branches, base) = tokio::try_join!(source.git.branches(), source.base(given(&request.base)))?;
     let existing = given(&request.from_branch);
     let branch = match existing {

@@ -9,7 +9,7 @@ use toml::Spanned;
 use unicode_normalization::UnicodeNormalization;
 
 use super::same_name;
-use crate::hub::toml_file::TomlFile;
+use crate::hub::settings_file::SettingsFile;
 use crate::model::{Error, Pipeline, Result, Tool};
 
 const MAX_NAME_CHARS: usize = 40;
@@ -155,7 +155,7 @@ pub fn pipelines(repo: &str) -> Result<Vec<Pipeline>> {
 }
 
 fn read(path: &Path) -> Result<Vec<Pipeline>> {
-    let (file, mut pipelines) = (TomlFile::read(path)?, Pipeline::built_in());
+    let (file, mut pipelines) = (SettingsFile::read(path)?, Pipeline::built_in());
     for (Name(name), Defined { stages: defined }) in file.parse::<Settings>()?.pipelines {
         if !(1..=MAX_STAGES).contains(&defined.get_ref().len()) {
             return Err(file.mistake(defined.span().start, &format!("expected 1 to {MAX_STAGES} stages")));

@@ -15,9 +15,10 @@ use crate::model::{Lane, LaneId, Result, RunStatus};
 
 /// Ends the lane's agent and all that it started. Stopping a stopped lane does nothing.
 pub async fn stop(hub: &Hub, id: LaneId) -> Result<Lane> {
-    stand_down(hub, id).await?;
+    // The agent is stopped even when nothing can be stored, as on a full disk.
+    let stood_down = stand_down(hub, id).await;
     let _lane = hub.lane_locks.hold(id).await;
-    stop_held(hub, id).await?;
+    stop_held(hub, id).await.and(stood_down)?;
     board::publish(hub, id).await
 }
 

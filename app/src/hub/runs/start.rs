@@ -34,7 +34,7 @@ pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> 
     lanes::require_directory(&lane)?;
     let mut installed = Installed::of(hub, lane.tool).await?;
     installed.path()?;
-    lanes::prepare::add_ports(hub, &lane, &mut installed.env).await?;
+    lanes::add_ports(hub, &lane, &mut installed.env).await?;
     // A `PORT` that the user has set for the tool stands.
     installed.env.extend(Config::load(&hub.home)?.tool(lane.tool).env);
     let setup = trust::setup(hub, &lane).await?.filter(|_| !request.skip_setup);

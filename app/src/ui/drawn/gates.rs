@@ -100,7 +100,7 @@ fn row(pen: &Pen, lane: &Lane, version: &str, GateReport { gate, log, problem }:
 
 fn autopilot(pen: &Pen, lane: &Lane) -> AnyView {
     let is_stopped = lane.call().is_some_and(Call::is_final);
-    let news = lane.autopilot.as_ref().map(|pilot| match pilot.call {
+    let news = lane.autopilot.as_ref().map(|pilot| match lane.call() {
         Some(call) => {
             let words = pen.message("autopilot-call", message_args!(call = call.as_str()));
             [Some(words), pilot.problem.as_ref().map(|problem| problem.message(pen.language))]

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::controls::{self, Button};
 use super::{Pen, forecast, gates};
-use crate::hub::{Hub, changes, race};
+use crate::hub::{Hub, changes, lanes, race};
 use crate::message_args;
 use crate::model::{Comparison, Error, Gate, GateState, Lane, LaneKind, Names, Problem, Result, Strategy};
 
@@ -60,7 +60,7 @@ pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
         <p class="hint">
             {controls::size(pen, &files)}
         </p>
-        {controls::text_area("message", pen.text("land-message"), race::split_title(&lane.title).0, format!("{id}.land"), 4)}
+        {controls::text_area("message", pen.text("land-message"), lanes::split_title(&lane.title).0, format!("{id}.land"), 4)}
         {(rivals > 0).then(|| controls::checkbox("endRace", pen.message("land-end-race", message_args!(count = rivals)), true))}
         {is_worktree.then(|| view! { {strategies(pen)} <div class="buttons wrap">{(is_behind && conflict.is_none()).then(|| update.view())}{push.sending(seen.clone()).submitting().view()}</div> })}
         {(is_worktree && open.is_some()).then(|| view! { <p class="hint">{pen.text("land-push-ungated")}</p> })}

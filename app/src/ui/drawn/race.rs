@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::changes::{Asked, Files};
 use super::controls::{self, Button};
 use super::{Pen, gates, html};
-use crate::hub::{Hub, board, changes, race, usage};
+use crate::hub::{Hub, board, changes, lanes, race, usage};
 use crate::message_args;
 use crate::model::{ChangedFile, Comparison, DEFAULT_PIPELINE, Lane, LaneId, RACE_SIZES, Result, Tool};
 
@@ -68,7 +68,7 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     Ok(html(view! {
         <section id=format!("rival-{id}")>
             <div class="rival">
-                <h2><a href=format!("/lanes/{id}")>{race::split_title(&lane.title).1.unwrap_or(&lane.title).to_owned()}</a></h2>
+                <h2><a href=format!("/lanes/{id}")>{lanes::split_title(&lane.title).1.unwrap_or(&lane.title).to_owned()}</a></h2>
                 <dl>
                     <dt>{pen.text("race-status")}</dt>
                     <dd data-status=lane.status_word()>{pen.message("lane-status", message_args!(status = lane.status_word()))}</dd>
@@ -93,6 +93,6 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
 pub async fn comparison(hub: &Hub, pen: &Pen, race: LaneId) -> Result<String> {
     let rivals = race::rivals(hub, race)?;
     let columns = try_join_all(rivals.iter().map(|lane| column(hub, pen, lane))).await?;
-    let task = race::split_title(&rivals[0].title).0.to_owned();
+    let task = lanes::split_title(&rivals[0].title).0.to_owned();
     Ok(html(view! { <p class="notice">{task}</p><div class="changes-files rivals" inner_html=columns.concat()></div> }))
 }

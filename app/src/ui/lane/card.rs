@@ -53,8 +53,8 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         let earlier =
             lane.handed_from.and_then(|from| Some((from, workspace.lanes.read_untracked().get(&from)?.title.clone())));
         let links = [
-            lane.autopilot.as_ref().map(|pilot| {
-                let call = pilot.call.map(|call| tr!("autopilot-call", { "call" => call.as_str() }));
+            lane.autopilot.as_ref().map(|_| {
+                let call = lane.call().map(|call| tr!("autopilot-call", { "call" => call.as_str() }));
                 (format!("/lanes/{id}/gates"), call.unwrap_or_else(|| tr!("autopilot")))
             }),
             lane.race_id.map(|race| (format!("/races/{race}"), tr!("race"))),

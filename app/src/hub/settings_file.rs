@@ -9,12 +9,12 @@ use crate::model::{Error, Result};
 
 const MAX_BYTES: u64 = 1_000_000;
 
-pub struct TomlFile<'a> {
+pub struct SettingsFile<'a> {
     path: &'a Path,
     bytes: Vec<u8>,
 }
 
-impl<'a> TomlFile<'a> {
+impl<'a> SettingsFile<'a> {
     /// A file that isn't there reads as an empty one. So does a pipe, which would never end.
     pub fn read(path: &'a Path) -> Result<Self> {
         let bytes = match path.metadata().ok().filter(|metadata| metadata.is_file()) {
