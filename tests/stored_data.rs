@@ -20,7 +20,7 @@ fn contents(path: &Path) -> Contents {
     let db = Connection::open(path).unwrap();
     let rows = |query: &str| {
         let mut select = db.prepare(query).unwrap();
-        let names: Vec<String> = select.column_names().into_iter().map(String::from).collect();
+        let names: Vec<String> = select.column_names().map(String::from).collect();
         let rows = select.query_map([], |row| names.iter().map(|name| Ok((name.clone(), row.get(&**name)?))).collect());
         rows.unwrap().map(Result::unwrap).collect::<Vec<BTreeMap<String, Cell>>>()
     };

@@ -16,7 +16,7 @@ async function violations(onlyContrast: boolean): Promise<string[]> {
   return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }
 
-/** Whatever scrolls sideways, or spills out of a control. A terminal's text, the tabs and an agent's table may. */
+/** Whatever scrolls sideways, or spills out of a control. A terminal, the tabs, a race and a table may. */
 function overflowing(): string[] {
   const spills = (element: Element): boolean => {
     const scrolls = ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
@@ -24,7 +24,7 @@ function overflowing(): string[] {
     return (
       mustFit &&
       element.scrollWidth > element.clientWidth + 1 &&
-      !element.closest(".xterm, .screen, .tabs, .markdown table")
+      !element.closest(".xterm, .screen, .tabs, .rivals, .markdown table")
     );
   };
   const elements = [...document.querySelectorAll("*")];

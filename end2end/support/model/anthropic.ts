@@ -61,7 +61,7 @@ export const anthropic: Api<Body> = {
     error: { type: "rate_limit_error", message: "The allowance is used up." },
   }),
 
-  read({ messages, model, tools, output_config }) {
+  read({ system, messages, model, tools, output_config }) {
     const own = messages.filter(({ role }) => role === "user");
     const said = own.map(({ content }) => textsOf(content).filter((text) => !text.startsWith("<system-reminder>")));
     const prompt = said.at(-1)?.at(-1) ?? "";

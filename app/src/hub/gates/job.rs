@@ -25,11 +25,18 @@ const TAIL_BYTES: usize = 240_000;
 
 /// The start and the end of what a program has printed so far.
 #[derive(Clone, Default)]
-pub struct Log(Arc<Mutex<(Vec<u8>, Vec<u8>, bool)>>);
+pub struct Log(Arc<Mutex<Ends>>);
+
+#[derive(Default)]
+struct Ends {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    is_cut: bool,
+}
 
 impl Log {
     fn add(&self, bytes: &[u8]) {
-        let (head, tail, is_cut) = &mut *guard(&self.0);
+        let Ends { head, tail, is_cut } = &mut *guard(&self.0);
         let (first, rest) = bytes.split_at(bytes.len().min(HEAD_BYTES - head.len()));
         head.extend(first);
         tail.extend(rest);
@@ -40,7 +47,7 @@ impl Log {
     }
 
     pub fn raw(&self) -> String {
-        let (head, tail, is_cut) = &*guard(&self.0);
+        let Ends { head, tail, is_cut } = &*guard(&self.0);
         String::from_utf8_lossy(&[&head[..], if *is_cut { "\n[…]\n".as_bytes() } else { b"" }, tail].concat())
             .into_owned()
     }
