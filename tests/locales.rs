@@ -11,6 +11,9 @@ use crate::support::read;
 
 /// The macros and functions whose first argument is a key.
 const CALLS: [&str; 5] = ["tr!", "move_tr!", "text!", "text", "message"];
+/// But for the drawn views.
+const PAGE_SOURCE: &[&str] = &["app/src/model", "app/src/ui", "frontend/src"];
+const BOTH: &[&str] = &["page", "server"];
 
 fn files(directory: &str, extension: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(directory)).into_iter();
@@ -18,9 +21,9 @@ fn files(directory: &str, extension: &'static str) -> impl Iterator<Item = PathB
 }
 
 /// Each message's variables, by its key.
-fn messages(language: Language) -> BTreeMap<String, BTreeSet<String>> {
+fn messages(language: Language, sides: &[&str]) -> BTreeMap<String, BTreeSet<String>> {
     let mut messages = BTreeMap::new();
-    for path in files(&format!("locales/{language}"), "ftl") {
+    for path in sides.iter().flat_map(|side| files(&format!("locales/{side}/{language}"), "ftl")) {
         let resource = fluent_syntax::parser::parse(read(&path));
         for entry in resource.unwrap_or_else(|(_, errors)| panic!("{}: {errors:?}", path.display())).body {
             if let Entry::Message(message) = entry {
@@ -50,9 +53,12 @@ fn variables(pattern: &Pattern<String>) -> BTreeSet<String> {
     names
 }
 
-fn used_keys() -> BTreeSet<String> {
+fn used_keys(directories: &[&str]) -> BTreeSet<String> {
     let mut keys = BTreeSet::new();
-    for path in ["app/src", "server/src", "frontend/src"].into_iter().flat_map(|directory| files(directory, "rs")) {
+    for path in directories.iter().flat_map(|directory| files(directory, "rs")) {
+        if directories == PAGE_SOURCE && path.components().any(|part| part.as_os_str() == "drawn") {
+            continue;
+        }
         let source = read(path);
         let literal = |rest: &str| Some(rest.trim_start().strip_prefix('"')?.split('"').next()?.to_owned());
         for (at, _) in source.match_indices('(') {
@@ -67,20 +73,25 @@ fn used_keys() -> BTreeSet<String> {
 
 #[test]
 fn every_language_has_exactly_the_keys_that_the_source_uses() {
-    let used = used_keys();
-    for &language in Language::ALL {
-        let defined: BTreeSet<_> = messages(language).into_keys().collect();
-        let (missing, unused): (Vec<_>, Vec<_>) =
-            (used.difference(&defined).collect(), defined.difference(&used).collect());
-        assert!(missing.is_empty() && unused.is_empty(), "{language} lacks {missing:?}, and nothing uses {unused:?}");
+    for (source, sides) in [(&["app/src", "server/src", "frontend/src"][..], BOTH), (PAGE_SOURCE, &["page"])] {
+        let used = used_keys(source);
+        for &language in Language::ALL {
+            let defined: BTreeSet<_> = messages(language, sides).into_keys().collect();
+            let (missing, unused): (Vec<_>, Vec<_>) =
+                (used.difference(&defined).collect(), defined.difference(&used).collect());
+            assert!(
+                missing.is_empty() && unused.is_empty(),
+                "{sides:?} in {language} lacks {missing:?}, and needn't have {unused:?}"
+            );
+        }
     }
 }
 
 #[test]
 fn a_message_has_the_same_variables_in_every_language() {
-    let english = messages(Language::English);
+    let english = messages(Language::English, BOTH);
     for &language in Language::ALL {
-        for (key, variables) in messages(language) {
+        for (key, variables) in messages(language, BOTH) {
             assert_eq!(Some(&variables), english.get(&key), "{key} in {language}");
         }
     }

@@ -74,7 +74,8 @@ fn a_paste_over_the_limit_closes_its_socket_and_reaches_no_agent() {
     // The server may hang up before all of it is sent.
     let _ = console.stream.send(Message::binary(vec![b'x'; 4_000_001]));
     console.closes();
-    app.console(&lane, 80, 24).press("next");
+    let mut console = app.console(&lane, 80, 24);
+    console.press("next");
     agent.receives("next");
 }
 

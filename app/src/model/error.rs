@@ -19,6 +19,8 @@ macro_rules! errors {
         }
 
         impl From<Error> for Problem {
+            // The WASM then keeps only the errors that it raises itself.
+            #[cfg_attr(target_arch = "wasm32", inline(always))]
             fn from(error: Error) -> Self {
                 match error {
                     $(Error::$variant $({ $($field),+ })? => Self {

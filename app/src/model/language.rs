@@ -12,9 +12,19 @@ pub const LANGUAGE_COOKIE: &str = "lang";
 
 static_loader! {
     pub static MESSAGES = {
-        locales: "../locales",
+        locales: "../locales/page",
         fallback_language: "en",
         // Fluent's isolation marks would end up in paths and commands that users copy.
+        customise: |bundle| bundle.set_use_isolating(false),
+    };
+}
+
+// Those that the WASM never words, and so needn't carry.
+#[cfg(feature = "ssr")]
+static_loader! {
+    static SERVER_MESSAGES = {
+        locales: "../locales/server",
+        fallback_language: "en",
         customise: |bundle| bundle.set_use_isolating(false),
     };
 }
@@ -51,6 +61,10 @@ impl Language {
             Self::English => langid!("en"),
             Self::Vietnamese => langid!("vi"),
         };
+        #[cfg(feature = "ssr")]
+        if let Some(message) = SERVER_MESSAGES.try_lookup_with_args(&id, key, args) {
+            return message;
+        }
         MESSAGES.lookup_with_args(&id, key, args)
     }
 

@@ -31,4 +31,5 @@ mod workspace;
 pub use self::app::{App, AppProps};
 #[cfg(feature = "ssr")]
 pub use self::drawn::diff::{Part, part as diff_part};
-pub use self::pages::sign_in::{SignIn, SignInState};
+#[cfg(feature = "ssr")]
+pub use self::drawn::sign_in::{SignIn, SignInState};

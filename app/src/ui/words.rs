@@ -17,7 +17,7 @@ pub fn Translated(language: Language, children: Children) -> impl IntoView {
     leptos_fluent! {
         children: in_language(),
         translations: [MESSAGES],
-        locales: "../locales",
+        locales: "../locales/page",
         default_language: "en",
     }
 }

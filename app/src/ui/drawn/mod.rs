@@ -17,6 +17,7 @@ mod land;
 mod markdown;
 mod race;
 pub mod sessions;
+pub mod sign_in;
 mod trust;
 
 use jiff::Timestamp;

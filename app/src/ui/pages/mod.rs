@@ -9,7 +9,6 @@ pub mod race;
 pub mod runs;
 pub mod session;
 pub mod sessions;
-pub mod sign_in;
 pub mod trash;
 
 use leptos::prelude::*;

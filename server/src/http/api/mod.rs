@@ -16,97 +16,76 @@ pub mod trash;
 mod usage;
 
 use agenthub_app::model::Since;
-use axum::routing::get;
+use axum::routing::{MethodFilter, get, on};
 use axum::{Json, Router};
-use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Ref, ResponseBuilder};
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
+use utoipa::openapi::{Content, HttpMethod, Ref, ResponseBuilder};
+use utoipa::{OpenApi, Path};
 
 use super::Server;
 pub use super::failure::ErrorReply;
 use super::sockets::{console, events, screens};
 
-#[derive(OpenApi)]
-#[openapi(info(title = "AgentHub"), components(schemas(ErrorReply, Since)), security(("token" = [])))]
-struct Description;
+/// A handler's method and path are in its own `utoipa::path`.
+macro_rules! api {
+    ($($module:ident: $($handler:ident),+;)+) => {
+        #[derive(OpenApi)]
+        #[openapi(
+            info(title = "AgentHub"),
+            paths($($($module::$handler),+),+),
+            components(schemas(ErrorReply, Since)),
+            security(("token" = []))
+        )]
+        struct Description;
 
+        fn handlers() -> Router<Server> {
+            pastey::paste! {
+                Router::new()$($(.route(
+                    &$module::[<__path_ $handler>]::path(),
+                    on(filter(&$module::[<__path_ $handler>]::methods()), $module::$handler),
+                ))+)+
+            }
+        }
+    };
+}
+
+api! {
+    access: health, sign_in_link, sign_out_browsers, rotate_token;
+    push: push_key, subscribe, unsubscribe;
+    events: events;
+    screens: screens;
+    images: upload_image, show_image;
+    lanes: pipelines, list, ensure, worktree, show, edit, remove, removal, stage;
+    runs: start, stop, interrupt, live, start_in_lane, history, binary, models, show_run;
+    steering: answer, read, wait, send, show_message, edit_message, cancel_message;
+    changes: list_changes, diff, changed_image, reviewed, list_checkpoints, restore_checkpoint;
+    comments: list_comments, add_comment, dismiss_comment, send_comments, mark_viewed;
+    landing: land, pull_request, update, abandon_update, show_trust, accept_trust;
+    gates: list_gates, run_gates, stop_gates, approve, review, engage, disengage;
+    teamwork: start_race, show_race, brief, hand_off, continue_later, cancel_continuing;
+    console: console, shell;
+    sessions: list_sessions, show_session, conversation;
+    usage: report, csv, index, limits, waiting, prices, set_price, unset_price;
+    trash: list_trash, empty, delete, restore;
+}
+
+fn filter(methods: &[HttpMethod]) -> MethodFilter {
+    match methods {
+        [HttpMethod::Get] => MethodFilter::GET,
+        [HttpMethod::Post] => MethodFilter::POST,
+        [HttpMethod::Patch] => MethodFilter::PATCH,
+        [HttpMethod::Delete] => MethodFilter::DELETE,
+        _ => unreachable!("a handler has one of these methods"),
+    }
+}
+
+/// The description is made for each request, since keeping it would take 5 MB.
 pub fn routes() -> Router<Server> {
-    let (router, mut description) = OpenApiRouter::with_openapi(Description::openapi())
-        .routes(routes!(access::health))
-        .routes(routes!(access::sign_in_link))
-        .routes(routes!(access::sign_out_browsers))
-        .routes(routes!(access::rotate_token))
-        .routes(routes!(push::push_key, push::subscribe, push::unsubscribe))
-        .routes(routes!(events::events))
-        .routes(routes!(screens::screens))
-        .routes(routes!(images::upload_image))
-        .routes(routes!(images::show_image))
-        .routes(routes!(lanes::pipelines))
-        .routes(routes!(lanes::list))
-        .routes(routes!(lanes::ensure))
-        .routes(routes!(lanes::worktree))
-        .routes(routes!(lanes::show, lanes::edit, lanes::remove))
-        .routes(routes!(lanes::removal))
-        .routes(routes!(lanes::stage))
-        .routes(routes!(runs::start))
-        .routes(routes!(runs::stop))
-        .routes(routes!(runs::interrupt))
-        .routes(routes!(steering::answer))
-        .routes(routes!(steering::read))
-        .routes(routes!(steering::wait))
-        .routes(routes!(steering::send))
-        .routes(routes!(steering::show_message, steering::edit_message, steering::cancel_message))
-        .routes(routes!(changes::list_changes))
-        .routes(routes!(changes::diff))
-        .routes(routes!(changes::changed_image))
-        .routes(routes!(changes::reviewed))
-        .routes(routes!(changes::list_checkpoints))
-        .routes(routes!(changes::restore_checkpoint))
-        .routes(routes!(comments::list_comments, comments::add_comment))
-        .routes(routes!(comments::dismiss_comment))
-        .routes(routes!(comments::send_comments))
-        .routes(routes!(comments::mark_viewed))
-        .routes(routes!(landing::land))
-        .routes(routes!(landing::pull_request))
-        .routes(routes!(landing::update, landing::abandon_update))
-        .routes(routes!(landing::show_trust, landing::accept_trust))
-        .routes(routes!(gates::list_gates))
-        .routes(routes!(gates::run_gates, gates::stop_gates))
-        .routes(routes!(gates::approve))
-        .routes(routes!(gates::review))
-        .routes(routes!(gates::engage, gates::disengage))
-        .routes(routes!(teamwork::start_race))
-        .routes(routes!(teamwork::show_race))
-        .routes(routes!(teamwork::brief, teamwork::hand_off))
-        .routes(routes!(teamwork::continue_later, teamwork::cancel_continuing))
-        .routes(routes!(console::console))
-        .routes(routes!(console::shell))
-        .routes(routes!(runs::live, runs::start_in_lane))
-        .routes(routes!(runs::history))
-        .routes(routes!(runs::binary))
-        .routes(routes!(runs::models))
-        .routes(routes!(runs::show_run))
-        .routes(routes!(sessions::list_sessions))
-        .routes(routes!(sessions::show_session))
-        .routes(routes!(sessions::conversation))
-        .routes(routes!(usage::report))
-        .routes(routes!(usage::csv))
-        .routes(routes!(usage::index))
-        .routes(routes!(usage::limits))
-        .routes(routes!(usage::waiting))
-        .routes(routes!(usage::prices, usage::set_price, usage::unset_price))
-        .routes(routes!(trash::list_trash, trash::empty))
-        .routes(routes!(trash::delete))
-        .routes(routes!(trash::restore))
-        .split_for_parts();
-    describe_shared_parts(&mut description);
-    router.route("/api/openapi.json", get(async move || Json(description)))
+    handlers().route("/api/openapi.json", get(async || Json(with_shared_parts(Description::openapi()))))
 }
 
 /// The credential and the error reply, which are the same for every route.
-fn describe_shared_parts(description: &mut utoipa::openapi::OpenApi) {
+fn with_shared_parts(mut description: utoipa::openapi::OpenApi) -> utoipa::openapi::OpenApi {
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     description.components.get_or_insert_default().add_security_scheme("token", token);
     let body = Content::new(Some(Ref::from_schema_name("ErrorReply")));
@@ -116,4 +95,5 @@ fn describe_shared_parts(description: &mut utoipa::openapi::OpenApi) {
             operation.responses.responses.insert("default".into(), error.clone().into());
         }
     }
+    description
 }

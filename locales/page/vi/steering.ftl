@@ -74,11 +74,6 @@ alerts-push-hint =
         [failed] Trình duyệt không đăng ký được. Hãy kiểm tra kết nối và đừng dùng cửa sổ ẩn danh.
        *[other] Vẫn nhận được khi đã đóng AgentHub.
     }
-alert-turn =
-    { $kind ->
-        [failed] Lượt này gặp lỗi
-       *[finished] Đã xong lượt
-    }
 
 ## The Overview and the palette
 

@@ -74,11 +74,6 @@ alerts-push-hint =
         [failed] The browser couldn't subscribe. Check the connection, and that this isn't a private window.
        *[other] They arrive even when AgentHub is closed.
     }
-alert-turn =
-    { $kind ->
-        [failed] The turn failed
-       *[finished] Finished its turn
-    }
 
 ## The Overview and the palette
 

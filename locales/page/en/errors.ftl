@@ -107,7 +107,6 @@ error-file = Can't use { $path }: { $detail }
 error-database = The database failed: { $detail }
 error-internal = Something went wrong: { $detail }
 error-unreachable = The server can't be reached. Check that it is running, then try again.
-
 error-not-in-git = { $path } isn't in a git repository, so there are no changes to show.
 error-no-version-of-files = That version of the files is no longer there.
 error-no-checkpoint = The lane has no such checkpoint.

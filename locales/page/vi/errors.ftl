@@ -107,7 +107,6 @@ error-file = Không dùng được { $path }: { $detail }
 error-database = Cơ sở dữ liệu báo lỗi: { $detail }
 error-internal = Đã xảy ra lỗi: { $detail }
 error-unreachable = Không kết nối được tới server. Hãy kiểm tra server còn chạy rồi thử lại.
-
 error-not-in-git = { $path } không nằm trong kho git nào nên không có thay đổi để xem.
 error-no-version-of-files = Phiên bản đó của các file không còn nữa.
 error-no-checkpoint = Lane không có điểm lưu này.

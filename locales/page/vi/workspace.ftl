@@ -26,12 +26,6 @@ not-found-text = Địa chỉ sai, hoặc lane đã bị gỡ. Có thể khôi p
 
 ## Đăng nhập
 
-sign-in-title = Đăng nhập bằng link
-sign-in-expired = Link này đã được dùng hoặc đã hết hạn
-sign-in-text = Chạy lệnh sau trên máy đang chạy AgentHub. Lệnh sẽ mở một link để đăng nhập trình duyệt này.
-sign-in-done = Đang đăng nhập…
-sign-in-paste = Hoặc dán link đăng nhập
-sign-in = Đăng nhập
 invite-title = Đăng nhập thiết bị khác
 invite-text = Quét mã bằng camera của thiết bị, hoặc mở link trên đó. Link chỉ dùng được một lần, trong 15 phút, và cho toàn quyền điều khiển các agent của bạn.
 invite-code = Mã QR của link đăng nhập

@@ -30,12 +30,6 @@ not-found-text = The address is wrong, or its lane was removed. A removed worktr
 
 ## Signing in
 
-sign-in-title = Sign in with a link
-sign-in-expired = That link was used already, or has expired
-sign-in-text = Run this on the machine that AgentHub runs on. It opens a link that signs this browser in.
-sign-in-done = Signing in…
-sign-in-paste = Or paste a sign-in link
-sign-in = Sign in
 invite-title = Sign in another device
 invite-text = Scan this with the device's camera, or open the link on it. It works once, for 15 minutes, and gives full control of your agents.
 invite-code = QR code of the sign-in link

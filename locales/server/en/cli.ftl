@@ -25,7 +25,6 @@ cli-lane-columns = ID|TITLE|TOOL|STATUS|STAGE|BRANCH|DIRECTORY
 # The headings of the numbers in “agenthub usage”, separated by |.
 cli-usage-columns = Responses|Input|Output|Cache read|Cache write|Cost
 cli-unpriced = { $tokens } tokens are of models with no known price, and aren't in the cost. Set theirs under [prices] in config.toml.
-
 cli-conflict-lane = Conflicts with lane { $id }: { $paths }
 cli-conflict-base = Conflicts with its base: { $paths }
 cli-landed = The work of lane { $id } is in commit { $commit }.

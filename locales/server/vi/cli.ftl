@@ -16,7 +16,6 @@ cli-lane-columns = ID|TIÊU ĐỀ|CÔNG CỤ|TRẠNG THÁI|BƯỚC|NHÁNH|THƯ M
 # The headings of the numbers in “agenthub usage”, separated by |.
 cli-usage-columns = Phản hồi|Input|Output|Đọc cache|Ghi cache|Chi phí
 cli-unpriced = { $tokens } token thuộc các model chưa biết giá nên không được tính vào chi phí. Hãy đặt giá trong mục [prices] của config.toml.
-
 cli-conflict-lane = Xung đột với lane { $id }: { $paths }
 cli-conflict-base = Xung đột với nhánh gốc: { $paths }
 cli-landed = Phần việc của lane { $id } đã nằm trong commit { $commit }.

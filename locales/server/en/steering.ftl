@@ -1,0 +1,7 @@
+## Notifications
+
+alert-turn =
+    { $kind ->
+        [failed] The turn failed
+       *[finished] Finished its turn
+    }

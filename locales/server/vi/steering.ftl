@@ -1,0 +1,7 @@
+## Notifications
+
+alert-turn =
+    { $kind ->
+        [failed] Lượt này gặp lỗi
+       *[finished] Đã xong lượt
+    }
