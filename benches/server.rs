@@ -57,4 +57,5 @@ pub fn run() {
     std::thread::sleep(Duration::from_secs(3));
     let memory = mebibytes(app.pid(), "Rss");
     println!("| Idle memory after all that, one page open | {memory:.1} MiB | 25 MiB | {} |", verdict(memory < 25.0));
+    println!("| Of that, what isn't the binary's own file | {:.1} MiB | | |", mebibytes(app.pid(), "Anonymous"));
 }

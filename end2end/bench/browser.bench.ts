@@ -16,13 +16,14 @@ function row(name: string, samples: number[], target?: number, percent = 50): st
   return `| ${name} | ${at(50).toFixed(0)} (${at(95).toFixed(0)}) ms | ${verdict} |`;
 }
 
-/** From a click on a link to the frame that shows the text. */
+/** From a click on a link to the end of the frame that shows the text. */
 function afterClick(page: Page, link: string, selector: string, text: string): Promise<number> {
   return page.evaluate(
     async ([link, selector, text]) => {
       const began = performance.now();
       document.querySelector<HTMLElement>(link)?.click();
-      do await new Promise(requestAnimationFrame);
+      // A task that is queued in a frame runs once that frame has been drawn.
+      do await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
       while (!document.querySelector(selector)?.textContent?.includes(text));
       return performance.now() - began;
     },

@@ -29,7 +29,11 @@ function theme(style: CSSStyleDeclaration): ITheme {
 /** What the page is told: the socket's state, or that the key bar's Ctrl was spent. */
 type ConsoleEvent = SocketState | "control-used";
 
+type Size = { cols: number; rows: number };
+
 const encoder = new TextEncoder();
+/** The last console's size, by its box and font. With it, the next one can connect while xterm.js sets itself up. */
+let known: { room: string; size: Size } | undefined;
 
 export class Console {
   readonly #element: HTMLElement;
@@ -44,6 +48,25 @@ export class Console {
     this.#element = element;
     Terminal.strings.promptLabel = label;
     const { fontFamily, fontSize } = getComputedStyle(element);
+    const room = [element.clientWidth, element.clientHeight, fontSize, devicePixelRatio].join();
+    let asked: Size;
+    const connect = (first: Size): Socket => {
+      const address = (): string => {
+        asked = asked ? size() : first;
+        return `${path}?cols=${asked.cols}&rows=${asked.rows}`;
+      };
+      const show = (data: string | ArrayBuffer): void => terminal.write(new Uint8Array(data as ArrayBuffer));
+      return new Socket(address, show, (state) => {
+        if (state === "open") {
+          // The last connection may have been cut in the middle of an escape sequence: cancel it, then reset.
+          terminal.write("\x18\x1bc");
+          if (asked.cols !== size().cols || asked.rows !== size().rows) sendSize();
+        }
+        tell(state);
+      });
+    };
+    const early = known?.room === room ? connect(known.size) : undefined;
+
     const terminal = new Terminal({
       allowProposedApi: true,
       fontFamily,
@@ -60,25 +83,11 @@ export class Console {
 
     const isShown = (): boolean => element.clientWidth > 0 && element.clientHeight > 0;
     const refit = (): void => (isShown() ? fit.fit() : undefined);
-    const size = (): { cols: number; rows: number } =>
-      isShown() ? { cols: terminal.cols, rows: terminal.rows } : { cols: 0, rows: 0 };
+    const size = (): Size => (isShown() ? { cols: terminal.cols, rows: terminal.rows } : { cols: 0, rows: 0 });
     const sendSize = (): void => this.#socket.send(JSON.stringify({ type: "resize", ...size() }));
     refit();
-
-    let asked = size();
-    const address = (): string => {
-      asked = size();
-      return `${path}?cols=${asked.cols}&rows=${asked.rows}`;
-    };
-    const show = (data: string | ArrayBuffer): void => terminal.write(new Uint8Array(data as ArrayBuffer));
-    this.#socket = new Socket(address, show, (state) => {
-      if (state === "open") {
-        // The last connection may have been cut in the middle of an escape sequence: cancel it, then reset.
-        terminal.write("\x18\x1bc");
-        if (asked.cols !== size().cols || asked.rows !== size().rows) sendSize();
-      }
-      tell(state);
-    });
+    known = { room, size: size() };
+    this.#socket = early ?? connect(size());
 
     const send = (text: string): void => this.#socket.send(encoder.encode(text));
     terminal.onData((text) => {

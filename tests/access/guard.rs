@@ -117,12 +117,12 @@ fn only_loopback_host_names_are_answered() {
 }
 
 #[test]
-fn writes_and_sockets_need_the_servers_own_origin_port_included() {
+fn every_route_needs_the_servers_own_origin_port_included() {
     let app = App::start();
     let (lane, _) = app.running("claude");
-    let (writes, https) = (writes(&app), format!("https://{}", app.address));
+    let (routes, https) = (guarded_routes(&app), format!("https://{}", app.address));
     for origin in ["http://other.test", "http://127.0.0.1:1", "http://127.0.0.1", "null", &https] {
-        assert_refused(&app.with("origin", origin), &writes, 403);
+        assert_refused(&app.with("origin", origin), &routes, 403);
     }
     assert_eq!(app.tmux(&["list-clients"]).ok(), "");
     assert_eq!(app.with("origin", &format!("http://{}", app.address)).stop(&lane)["status"], "stopped");

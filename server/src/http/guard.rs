@@ -23,12 +23,12 @@ pub async fn admit(State(server): State<Server>, mut request: Request, next: Nex
         return Err(Error::BadHost { host: host.into() }.into());
     }
     let acts = !request.method().is_safe() || headers.contains_key(UPGRADE);
-    let origin = headers.get(ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes()));
-    if let Some(origin) = origin.filter(|origin| acts && !server.site.is_own_origin(origin, host)) {
-        return Err(Error::BadOrigin { origin: origin.into() }.into());
-    }
     if !acts && is_public(&request) {
         return Ok(next.run(request).await);
+    }
+    let origin = headers.get(ORIGIN).map(|origin| String::from_utf8_lossy(origin.as_bytes()));
+    if let Some(origin) = origin.filter(|origin| !server.site.is_own_origin(origin, host)) {
+        return Err(Error::BadOrigin { origin: origin.into() }.into());
     }
 
     let caller = identify(&server, headers).await?.ok_or(Error::Unauthorized)?;

@@ -62,7 +62,7 @@ pub fn with_layers(routes: Router<Server>, server: Server) -> Router {
         .layer(from_fn_with_state(server.clone(), guard::admit))
         .layer(from_fn(failure::word))
         .layer(map_response(protective_headers))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
         .with_state(server)
 }
 
