@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::measure::{Samples, heading, mebibytes, random, verdict};
 use crate::page::Page;
+use crate::server::start_row;
 use crate::support::{App, Transcript, write_script};
 use crate::viewer::Server;
 
@@ -22,16 +23,7 @@ pub fn serve(mut app: App, size: &str) {
     heading(&[&format!("The server, with {size} of history"), "Measured", "Target", ""]);
     index(&mut app);
     requests(&app, &long);
-
-    let mut start = Samples::default();
-    for _ in 0..21 {
-        app.kill();
-        start.time(|| {
-            app.serve();
-            app.get("/api/health").ok();
-        });
-    }
-    println!("| Start, to the first reply | {start} | 30 ms | {} |", verdict(start.median() < 30.0));
+    start_row(&mut app);
 }
 
 fn index(app: &mut App) {

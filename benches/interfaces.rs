@@ -89,12 +89,7 @@ fn measure(lane_count: usize, runs: usize, sessions: usize) -> Rows {
     steering(&app, &lanes, &mut rows);
     finishing(&app, &lanes, &app.checkout(&repos[0]), &mut rows);
     rows.0.push(("The server's memory after all that", format!("{:.1} MiB", mebibytes(app.pid(), "Rss"))));
-    let mut start = Samples::default();
-    for _ in 0..ROUNDS {
-        app.kill();
-        start.time(|| (app.serve(), app.get("/api/health").ok()));
-    }
-    rows.0.push(("Start, to the first reply", start.to_string()));
+    rows.0.push(("Start, to the first reply", crate::server::starts(&mut app).to_string()));
     rows
 }
 

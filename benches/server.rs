@@ -10,6 +10,21 @@ use crate::support::App;
 const LANES: usize = 100;
 const LIVE: usize = 10;
 
+/// From a kill to the first reply.
+pub fn starts(app: &mut App) -> Samples {
+    let mut samples = Samples::default();
+    for _ in 0..21 {
+        app.kill();
+        samples.time(|| (app.serve(), app.get("/api/health").ok()));
+    }
+    samples
+}
+
+pub fn start_row(app: &mut App) {
+    let start = starts(app);
+    println!("| Start, to the first reply | {start} | 30 ms | {} |", verdict(start.median() < 30.0));
+}
+
 pub fn run() {
     let mut app = App::start();
     let lanes: Vec<_> = (0..10)
@@ -28,15 +43,7 @@ pub fn run() {
     }
     heading(&["With 100 lanes, 10 of them live", "Measured", "Target", ""]);
 
-    let mut start = Samples::default();
-    for _ in 0..21 {
-        app.kill();
-        start.time(|| {
-            app.serve();
-            app.get("/api/health").ok();
-        });
-    }
-    println!("| Start, to the first reply | {start} | 30 ms | {} |", verdict(start.median() < 30.0));
+    start_row(&mut app);
 
     let browser = app.with_cookie_of(&app.sign_in());
     let html = browser.get(&format!("/lanes/{}", lanes[0].id)).text();

@@ -48,7 +48,7 @@ test("a menu closes on Esc or when left, and its dialogs give the focus back", a
   await press("Escape");
   await expect(menu).toBeFocused();
 
-  await press("Enter", "Tab", "Tab", "Tab", "Tab", "Tab");
+  await press("Enter", "Tab", "Tab", "Tab", "Tab", "Tab", "Tab");
   await expect(ui.button("lane-edit")).toBeHidden();
 });
 
