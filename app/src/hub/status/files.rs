@@ -25,7 +25,8 @@ impl Files {
         let (Some(directory), Some(name)) = (file.parent(), file.file_name()) else { return false };
         {
             let mut listeners = guard(&self.listeners);
-            listeners.retain(|_, waiting| waiting.iter().any(|listener| listener.strong_count() > 0));
+            listeners.values_mut().for_each(|waiting| waiting.retain(|listener| listener.strong_count() > 0));
+            listeners.retain(|_, waiting| !waiting.is_empty());
             listeners.entry(name.into()).or_default().push(Arc::downgrade(changed));
         }
         let mut watcher = guard(&self.watcher);
