@@ -10,7 +10,7 @@ use crate::measure::{heading, mebibytes, verdict};
 use crate::support::{App, Lane, Transcript, poll, wait_until};
 
 /// Enough to fill the caches, and to have run all the code once.
-const WARM_UP_ROUNDS: usize = 20;
+const WARM_UP_ROUNDS: usize = 100;
 /// The allocator keeps some of what has been freed.
 const SPARE_MEBIBYTES: f64 = 3.0;
 const MEASURES: [&str; 5] = ["Descriptors", "Watched directories", "Processes", "Threads", "Memory of its own, MiB"];

@@ -27,6 +27,9 @@ use sea_orm::{ConnectOptions, Database};
 pub use self::connection::Db;
 use crate::model::Result;
 
+/// The system caches the file too, so more would only be memory that grows with the history.
+pub const CACHE_PAGES: u32 = 64;
+
 pub async fn open(path: &Path) -> Result<Db> {
     let inspection = version::inspect(path)?;
     let path = path.to_owned();
@@ -42,7 +45,10 @@ pub async fn open(path: &Path) -> Result<Db> {
             let sqlite = sqlite.filename(&path).create_if_missing(true);
             // The server is never shut down cleanly, so each start reads the whole log: it is kept short.
             let sqlite = sqlite.pragma("wal_autocheckpoint", "64").pragma("journal_size_limit", "262144");
-            sqlite.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full)
+            sqlite
+                .journal_mode(SqliteJournalMode::Wal)
+                .synchronous(SqliteSynchronous::Full)
+                .pragma("cache_size", CACHE_PAGES.to_string())
         });
     let db = Database::connect(options).await?;
     if inspection.needs_migration {

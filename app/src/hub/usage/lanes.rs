@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OpenFlags, Row};
 
 use crate::hub::db::faults::InFile;
-use crate::hub::db::version;
-use crate::hub::home::{Home, text};
+use crate::hub::db::{CACHE_PAGES, version};
+use crate::hub::home::Home;
 use crate::model::{LaneId, Result, RunId};
 
 pub struct Lanes {
@@ -36,14 +36,23 @@ impl Stay {
 #[derive(Default)]
 pub struct Places {
     pub titles: HashMap<LaneId, String>,
-    repos: HashMap<String, String>,
+    /// Many lanes share a repository, whose path is kept once.
+    repos: Vec<String>,
+    by_directory: HashMap<Box<str>, usize>,
+    by_lane: HashMap<LaneId, usize>,
+    reviews: PathBuf,
 }
 
 impl Places {
     /// A worktree's use counts towards its repository.
     pub fn project<'a>(&'a self, cwd: &'a str) -> &'a str {
-        self.repos.get(cwd).map_or(cwd, String::as_str)
+        let repo = self.by_directory.get(cwd).or_else(|| self.by_lane.get(&reviewed_in(&self.reviews, cwd)?));
+        repo.map_or(cwd, |repo| &self.repos[*repo])
     }
+}
+
+fn reviewed_in(reviews: &Path, cwd: &str) -> Option<LaneId> {
+    cwd.strip_prefix(reviews.to_str()?)?.strip_prefix('/')?.parse().ok()
 }
 
 impl Lanes {
@@ -55,12 +64,13 @@ impl Lanes {
         let path = home.database();
         let db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).in_file(&path)?;
         version::of(&db, &path)?;
+        db.pragma_update(None, "cache_size", CACHE_PAGES)?;
         Ok(Self { db: db.table_exists(None, "run_sessions")?.then_some(db), reviews })
     }
 
     /// The lane that a session in this directory was a review of.
     pub fn reviewed_in(&self, cwd: &str) -> Option<LaneId> {
-        Path::new(cwd).strip_prefix(&self.reviews).ok()?.to_str()?.parse().ok()
+        reviewed_in(&self.reviews, cwd)
     }
 
     fn rows<T>(
@@ -88,11 +98,17 @@ impl Lanes {
     }
 
     pub fn places(&self) -> Result<Places> {
-        let mut places = Places::default();
-        for (id, title, cwd, repo) in self.rows("SELECT id, title, cwd, repo FROM lanes", [], |row| row.try_into())? {
+        let mut places = Places { reviews: self.reviews.clone(), ..Places::default() };
+        let Some(db) = &self.db else { return Ok(places) };
+        for row in db.prepare("SELECT id, title, cwd, repo FROM lanes")?.query_map([], |row| row.try_into())? {
+            let (id, title, cwd, repo): (_, _, _, String) = row?;
+            let place = places.repos.iter().rposition(|known| *known == repo).unwrap_or_else(|| {
+                places.repos.push(repo);
+                places.repos.len() - 1
+            });
             places.titles.insert(LaneId(id), title);
-            places.repos.insert(text(&self.reviews.join(id.to_string())), String::clone(&repo));
-            places.repos.insert(cwd, repo);
+            places.by_lane.insert(LaneId(id), place);
+            places.by_directory.insert(cwd, place);
         }
         Ok(places)
     }
