@@ -21,8 +21,9 @@ fn round(app: &App, repo: &Path, (resident, transcript): (&Lane, &Transcript), n
     let (lane, work) = app.branch_off(repo, &format!("Round {number}"));
     let agent = app.launch(&lane, json!({}));
     for mut viewer in [app.console(&lane, 120, 40), app.socket(&lane.at("/shell?cols=80&rows=24")).unwrap()] {
-        viewer.enter("yes flood | head -n 20000; echo over-$((6 * 7))");
-        viewer.sees("over-42");
+        // One character, since tmux may draw a longer word in two pieces.
+        viewer.enter(r"yes flood | head -n 20000; printf '\303\270\n'");
+        viewer.sees("ø");
     }
     app.turn(&lane, &agent, || work.write("work", format!("{number}\n").repeat(300)));
     app.post(&lane.at("/stage"), json!({"stage": "test"})).ok();
