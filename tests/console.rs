@@ -121,9 +121,10 @@ fn a_stalled_viewer_holds_up_neither_the_agent_nor_the_others() {
     let app = App::start();
     let (lane, _) = app.running("claude");
     let (mut stalled, mut watching) = (app.console(&lane, 200, 60), app.console(&lane, 200, 60));
-    watching.enter(r#"awk 'BEGIN { for (n = 0; n < 60000; n++) printf "%0190d\n", n }'; echo over-$((6 * 7))"#);
-    watching.sees("over-42");
-    stalled.sees("over-42");
+    watching.enter(r#"awk 'BEGIN { for (n = 0; n < 60000; n++) printf "%0190d\n", n }'; printf '\303\270\n'"#);
+    // One character, since after a flood tmux may draw a word in two pieces.
+    watching.sees("ø");
+    stalled.sees("ø");
 }
 
 #[test]
@@ -134,8 +135,8 @@ fn ctrl_c_ends_a_flood() {
     console.enter("yes flood-$((6 * 7))");
     console.sees("flood-42");
     console.press("\x03");
-    console.enter("\recho calm-$((6 * 7))");
-    console.sees("calm-42");
+    console.enter("\rprintf '\\303\\270\\n'");
+    console.sees("ø");
     assert!(is_alive(agent.pid));
 }
 
