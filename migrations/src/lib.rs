@@ -5,6 +5,7 @@ mod m0002_steering;
 mod m0003_run_sessions_and_waits;
 mod m0004_review_and_landing;
 mod m0005_gates_and_autopilot;
+mod m0006_own_work;
 
 pub use sea_orm_migration::MigratorTrait;
 use sea_orm_migration::prelude::*;
@@ -22,6 +23,7 @@ impl MigratorTrait for Migrator {
             Box::new(Step("m0003_run_sessions_and_waits", m0003_run_sessions_and_waits::SQL)),
             Box::new(Step("m0004_review_and_landing", m0004_review_and_landing::SQL)),
             Box::new(Step("m0005_gates_and_autopilot", m0005_gates_and_autopilot::SQL)),
+            Box::new(Step("m0006_own_work", m0006_own_work::SQL)),
         ]
     }
 }

@@ -130,6 +130,8 @@ impl Entry {
             request: None,
             queue,
             changes: None,
+            changes_problem: None,
+            operation: None,
             landing: None,
             gates: Vec::new(),
             autopilot: pilot.map(Into::into),
@@ -183,6 +185,8 @@ pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
         entry.set_live(before.live.clone());
         (entry.lane.changes, entry.lane.landing) = (before.lane.changes.clone(), before.lane.landing);
         entry.lane.gates = before.lane.gates.clone();
+        entry.lane.changes_problem = before.lane.changes_problem.clone();
+        entry.lane.operation = before.lane.operation;
     }
     let lane = entry.lane.clone();
     if entries.insert(id, entry).is_none_or(|before| before.lane != lane) {

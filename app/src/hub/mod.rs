@@ -22,6 +22,7 @@ pub mod later;
 pub mod launcher;
 mod locks;
 pub mod messages;
+pub mod operations;
 mod os;
 pub mod overview;
 pub mod pipelines;
@@ -71,6 +72,7 @@ pub struct State {
     patches: changes::patch::Patches,
     gates: gates::Running,
     flights: autopilot::Flights,
+    operations: operations::Operations,
     /// By repository. It is taken before a lane's work lock, and that before its own lock and a named one.
     landing_queues: locks::Locks<String>,
     /// Held while AgentHub changes a lane's files or commits.
@@ -113,6 +115,7 @@ impl Hub {
             patches: changes::patch::Patches::default(),
             gates: gates::Running::default(),
             flights: autopilot::Flights::default(),
+            operations: operations::Operations::default(),
             landing_queues: locks::Locks::default(),
             work_locks: locks::Locks::default(),
             lane_locks: locks::Locks::default(),

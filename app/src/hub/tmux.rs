@@ -109,7 +109,7 @@ impl Tmux {
         let mut command = Command::from(self.command());
         command.args(["load-buffer", "-b", &buffer, "-", ";", "copy-mode", "-q", "-t", pane, ";"]);
         command.args(["paste-buffer", "-p", "-d", "-b", &buffer, "-t", pane]);
-        process::feed("tmux", &mut command, text.as_bytes()).await
+        process::feed("tmux", &mut command, text.as_bytes()).await.map(drop)
     }
 
     pub(super) async fn snapshot(&self, pane: &str) -> Result<Snapshot> {

@@ -141,6 +141,8 @@ errors! {
     NotLimited => 409 "ENOTLIMITED" "error-not-limited",
     BadDelay => 400 "EBADDELAY" "error-delay",
     TimedOut { program: &'static str, seconds: u64 } => 500 "EPROGRAM" "error-timed-out",
+    TooMuchOutput { program: &'static str, limit: usize } => 500 "EPROGRAM" "error-too-much-output",
+    Cancelled => 409 "ECANCELLED" "error-cancelled",
 
     NoSuchSession { id: String } => 404 "ENOTFOUND" "error-no-such-session",
     TranscriptGone => 404 "ENOTFOUND" "error-transcript-gone",

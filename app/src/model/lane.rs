@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Activity, Autopilot, Call, ChangeSummary, Gate, GateState, LandingState, LaneId, LaneStatus, Message, MessageState,
-    Phase, Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+    Operation, Phase, Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
 };
 
 named! {
@@ -63,7 +63,11 @@ pub struct Lane {
     pub queue: Vec<Message>,
     /// Null outside git, and until a page or a request has asked for changes.
     pub changes: Option<ChangeSummary>,
+    /// Why its changes can't be known at present.
+    pub changes_problem: Option<Problem>,
     pub landing: Option<LandingState>,
+    /// What AgentHub itself is doing in it, which can be cancelled.
+    pub operation: Option<Operation>,
     /// Known when `changes` is.
     pub gates: Vec<Gate>,
     /// Null while it is off.

@@ -36,6 +36,8 @@ pub struct NewWorktree {
 #[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
 #[serde(default, rename_all = "camelCase")]
 pub struct EditLane {
+    /// The branch that a worktree lane is compared with and lands on.
+    pub base: Option<String>,
     pub title: Option<String>,
     pub pipeline: Option<String>,
 }

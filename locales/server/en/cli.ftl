@@ -27,6 +27,11 @@ cli-usage-columns = Responses|Input|Output|Cache read|Cache write|Cost
 cli-unpriced = { $tokens } tokens are of models with no known price, and aren't in the cost. Set theirs under [prices] in config.toml.
 cli-conflict-lane = Conflicts with lane { $id }: { $paths }
 cli-conflict-base = Conflicts with its base: { $paths }
+cli-cancelled =
+    { $busy ->
+        [true] AgentHub has stopped what it was doing in lane { $id }.
+       *[false] AgentHub was doing nothing in lane { $id }.
+    }
 cli-landed = The work of lane { $id } is in commit { $commit }.
 cli-nothing-to-trust = The repository has no .agenthub.toml.
 cli-trusted = The repository's .agenthub.toml is trusted as it is now.

@@ -18,6 +18,11 @@ cli-usage-columns = Phản hồi|Input|Output|Đọc cache|Ghi cache|Chi phí
 cli-unpriced = { $tokens } token thuộc các model chưa biết giá nên không được tính vào chi phí. Hãy đặt giá trong mục [prices] của config.toml.
 cli-conflict-lane = Xung đột với lane { $id }: { $paths }
 cli-conflict-base = Xung đột với nhánh gốc: { $paths }
+cli-cancelled =
+    { $busy ->
+        [true] AgentHub đã dừng thao tác đang chạy trong lane { $id }.
+       *[false] AgentHub không có thao tác nào đang chạy trong lane { $id }.
+    }
 cli-landed = Phần việc của lane { $id } đã nằm trong commit { $commit }.
 cli-nothing-to-trust = Kho này không có .agenthub.toml.
 cli-trusted = File .agenthub.toml hiện tại của kho đã được tin cậy.

@@ -2,6 +2,7 @@
 
 mod add;
 mod attach;
+mod cancel;
 mod client;
 mod diff;
 mod doctor;
@@ -76,6 +77,8 @@ enum Command {
     Diff(diff::Diff),
     /// Bring a lane's work into its base branch
     Land(land::Land),
+    /// Cancel what AgentHub itself is doing in a lane, such as a landing or a push
+    Cancel(cancel::Cancel),
     /// Read the repository's .agenthub.toml, and let its commands run
     Trust(trust::Trust),
     /// Show a lane's gates, or run them
@@ -127,6 +130,7 @@ impl Cli {
             Command::Stage(stage) => stage.run()?,
             Command::Diff(diff) => diff.run()?,
             Command::Land(land) => land.run()?,
+            Command::Cancel(cancel) => cancel.run()?,
             Command::Trust(trust) => trust.run()?,
             Command::Gates(gates) => gates.run()?,
             Command::Review(lane) => lane.review()?,

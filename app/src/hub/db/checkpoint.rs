@@ -13,6 +13,8 @@ pub struct Model {
     pub lane_id: LaneId,
     pub kind: CheckpointKind,
     pub commit_id: String,
+    /// Its folder in the lane's store, with what a commit can't hold.
+    pub folder: Option<String>,
     /// The size of the files that it holds and git didn't.
     pub bytes: i64,
     pub skipped: i64,

@@ -36,6 +36,8 @@ pub struct Model {
     pub branch: Option<String>,
     pub base_branch: Option<String>,
     pub base_commit: Option<String>,
+    /// The snapshot that the user last marked as reviewed.
+    pub reviewed_commit: Option<String>,
     pub pipeline: String,
     pub stage: Option<String>,
     pub stage_since: Option<Time>,

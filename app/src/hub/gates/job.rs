@@ -77,11 +77,11 @@ impl Job<'_> {
         let failed = |error| process::spawn_error(self.name, &error);
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", LEASH, "agenthub"]).arg(self.input).args(&self.command);
-        shell.current_dir(self.directory).env_clear().envs(self.env).env("PWD", self.directory).process_group(0);
+        shell.current_dir(self.directory).env_clear().envs(self.env).env("PWD", self.directory);
         // With this, `agenthub` leaves the token alone, and so approves nothing for a job.
         shell.env(LANE_VARIABLE, self.lane.to_string());
-        let mut child =
-            shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(failed)?;
+        shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = process::spawn(&mut shell).map_err(failed)?;
         let (leash, mut output) = (child.stdin.take(), child.stdout.take());
         let mut reading = Box::pin(async {
             let mut bytes = vec![0; 65_536];

@@ -43,7 +43,6 @@ pub struct Git {
     env: Vec<(OsString, OsString)>,
     /// Each as `-c` takes it.
     settings: Vec<String>,
-    is_for_the_user: bool,
     runs_hooks: bool,
 }
 
@@ -57,13 +56,7 @@ pub struct Checkout {
 
 impl Git {
     pub fn at(directory: impl AsRef<Path>) -> Self {
-        Self {
-            directory: directory.as_ref().to_owned(),
-            env: Vec::new(),
-            settings: Vec::new(),
-            is_for_the_user: false,
-            runs_hooks: false,
-        }
+        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), settings: Vec::new(), runs_hooks: false }
     }
 
     pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
@@ -74,7 +67,7 @@ impl Git {
     /// For what the user has asked for: it gets their hooks and their shell's `PATH`, and so a time limit.
     pub async fn for_the_user(self, hub: &Hub) -> Self {
         let path = hub.environment.base().await.get("PATH").cloned().unwrap_or_default();
-        Self { is_for_the_user: true, runs_hooks: true, ..self.with("PATH", path) }
+        Self { runs_hooks: true, ..self.with("PATH", path) }
     }
 
     pub fn without_hooks(self) -> Self {
@@ -90,9 +83,8 @@ impl Git {
         for name in REPOSITORY_VARIABLES {
             command.env_remove(name);
         }
-        // In a group of its own, Ctrl-C on the server doesn't cut git off halfway.
-        command.envs(self.env.clone()).env("GIT_TERMINAL_PROMPT", "0").process_group(0);
-        process::exchange("git", &mut command, input, self.is_for_the_user.then_some(process::PATIENCE)).await
+        command.envs(self.env.clone()).env("GIT_TERMINAL_PROMPT", "0");
+        process::exchange("git", &mut command, process::Input::Bytes(input), process::PATIENCE).await
     }
 
     async fn bytes(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {

@@ -30,7 +30,7 @@ pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<S
     let gh = async |args: &[&str]| {
         let mut gh = Command::new(&program);
         gh.args(args).current_dir(&work.row.repo).env_clear().envs(env).env("GH_PROMPT_DISABLED", "1");
-        process::printed("gh", &process::exchange("gh", &mut gh, b"", Some(process::PATIENCE)).await?)
+        process::stdout("gh", &mut gh).await
     };
     let (title, body) = message.split_once('\n').unwrap_or((&message, ""));
     let printed =

@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
-use tokio::io::AsyncWriteExt;
 use tokio::sync::OnceCell;
 
 use super::{claude, codex};
@@ -87,10 +85,9 @@ impl Installed {
 
     async fn ask(&self, question: &Question) -> Option<String> {
         let mut command = tokio::process::Command::new(self.path.as_ref()?);
-        command.args(question.args).env_clear().envs(&self.env).current_dir("/").kill_on_drop(true);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-        child.stdin.take()?.write_all(question.input.as_bytes()).await.ok()?;
-        let output = tokio::time::timeout(PATIENCE, process::finish(child)).await.ok()?.ok()?;
+        command.args(question.args).env_clear().envs(&self.env).current_dir("/");
+        let input = process::Input::Bytes(question.input.as_bytes());
+        let output = process::exchange("the tool", &mut command, input, PATIENCE).await.ok()?;
         Some(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }

@@ -130,6 +130,7 @@ fn EditDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
     let (task, title, pipeline) = (Task::for_form(), RwSignal::new(lane.title), RwSignal::new(lane.pipeline.clone()));
     let submit = Submit::new(move_tr!("save"), task, move || {
         let request = EditLane {
+            base: None,
             title: Some(title.get()),
             pipeline: Some(pipeline.get()).filter(|chosen| *chosen != lane.pipeline),
         };

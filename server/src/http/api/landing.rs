@@ -1,7 +1,7 @@
 //! Landing a lane, updating it from its base, and trusting its repository's settings.
 
-use agenthub_app::hub::{Hub, board, landing, trust};
-use agenthub_app::model::{Land, LaneId, Trust, Updated};
+use agenthub_app::hub::{Hub, board, landing, operations, trust};
+use agenthub_app::model::{Land, LaneId, Operation, Trust, Updated};
 use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,12 @@ pub struct Landed {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct PullRequest {
     pub url: String,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Cancelled {
+    /// What was under way, if anything.
+    pub operation: Option<Operation>,
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -62,6 +68,14 @@ pub async fn update(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request):
 pub async fn abandon_update(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<LaneReply> {
     landing::abandon_merge(&hub, id).await?;
     Ok(reply(board::publish(&hub, id).await?))
+}
+
+/// Cancels what AgentHub itself is doing in the lane, such as a landing or a push. Answers when that has ended.
+#[utoipa::path(delete, path = "/api/lanes/{id}/operation", params(("id" = LaneId, Path)), responses((status = 200, body = Cancelled)))]
+pub async fn cancel_operation(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<Cancelled> {
+    let operation = board::publish(&hub, id).await?.operation;
+    operations::cancel(&hub, id).await;
+    Ok(Json(Cancelled { operation }))
 }
 
 /// The repository's `.agenthub.toml`, and whether it is trusted as it is.
