@@ -226,6 +226,12 @@ pub fn lane(hub: &Hub, id: LaneId) -> Option<Lane> {
     guard(&hub.board.entries).get(&id).map(|entry| entry.lane.clone())
 }
 
+/// A repository's lanes whose directories are there, in the order of their ids.
+pub(super) fn lanes_in(hub: &Hub, repo: &str) -> Vec<LaneId> {
+    let is_in = |lane: &&Lane| lane.repo == repo && lane.status != LaneStatus::Missing;
+    guard(&hub.board.entries).values().map(|entry| &entry.lane).filter(is_in).map(|lane| lane.id).collect()
+}
+
 pub(super) fn live_runs(hub: &Hub) -> Vec<(RunId, LaneId)> {
     guard(&hub.board.entries).iter().filter_map(|(id, entry)| Some((entry.live_run()?, *id))).collect()
 }

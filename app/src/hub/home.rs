@@ -85,6 +85,16 @@ impl Home {
         self.0.join("trash")
     }
 
+    /// Each lane's snapshots and checkpoints.
+    pub fn stores(&self) -> PathBuf {
+        self.0.join("stores")
+    }
+
+    /// The changes to checkouts that are under way.
+    pub fn journal(&self) -> PathBuf {
+        self.0.join("journal")
+    }
+
     /// Emptied at each start.
     pub fn scratch(&self) -> PathBuf {
         self.0.join("scratch")

@@ -1,7 +1,7 @@
 //! The process table. Whatever differs between Linux and macOS is here.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
@@ -59,6 +59,16 @@ pub fn command_lines() -> Vec<(Pid, Vec<OsString>)> {
     let Some(system) = processes(ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always)) else { return Vec::new() };
     let all = system.processes().values();
     all.filter_map(|process| Some((Pid::from_raw(process.pid().as_u32() as i32)?, process.cmd().to_vec()))).collect()
+}
+
+/// The working directory and the arguments of each process of one program.
+pub fn calls_of(program: &str) -> Vec<(PathBuf, Vec<OsString>)> {
+    let Some(mut system) = processes(ProcessRefreshKind::nothing()) else { return Vec::new() };
+    let pids: Vec<_> = system.processes_by_exact_name(program.as_ref()).map(|process| process.pid()).collect();
+    let details = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always).with_cwd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&pids), true, details.without_tasks());
+    let calls = pids.iter().filter_map(|pid| system.process(*pid));
+    calls.filter_map(|process| Some((process.cwd()?.into(), process.cmd().to_vec()))).collect()
 }
 
 fn processes(details: ProcessRefreshKind) -> Option<System> {

@@ -11,22 +11,63 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 use walkdir::WalkDir;
 
-use crate::hub::db::lane;
 use crate::hub::git::{self, Workdir};
 use crate::hub::locks::guard;
 use crate::hub::os;
 use crate::model::LaneId;
 
-/// What has changed in a lane since it was last looked at. A wake with neither flag means that its base has moved.
+/// More than this many files don't say more about whether a lane's edits are urgent.
+const MAX_TOUCHED: usize = 64;
+
+/// What has changed in a lane since it was last looked at.
+#[derive(Default)]
 pub struct Signals {
     pub files: AtomicBool,
     pub directories: AtomicBool,
+    /// Its base may have moved.
+    pub refs: AtomicBool,
+    pub is_looking: AtomicBool,
     pub wake: Notify,
+    touched: Mutex<HashSet<PathBuf>>,
     /// As git last listed them.
-    pub ignored: Mutex<HashSet<PathBuf>>,
+    ignored: Mutex<HashSet<PathBuf>>,
+    /// The lane's own branch, and its base.
+    branches: Mutex<[Option<String>; 2]>,
 }
 
 impl Signals {
+    /// For a lane of which nothing is known.
+    pub fn raised() -> Self {
+        Self { files: true.into(), directories: true.into(), refs: true.into(), ..Self::default() }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        [&self.files, &self.directories, &self.refs, &self.is_looking].iter().all(|flag| !flag.load(Ordering::Relaxed))
+    }
+
+    /// Says whether files have changed, and forgets it.
+    pub fn take_files(&self) -> bool {
+        guard(&self.touched).clear();
+        self.files.swap(false, Ordering::Relaxed)
+    }
+
+    /// Some of the files that have changed.
+    pub fn touched(&self) -> Vec<PathBuf> {
+        guard(&self.touched).iter().cloned().collect()
+    }
+
+    fn touch(&self, path: &Path) {
+        let mut touched = guard(&self.touched);
+        if touched.len() < MAX_TOUCHED {
+            touched.insert(path.into());
+        }
+    }
+
+    /// Takes the branches to watch, and says whether they are others.
+    pub fn follow_branches(&self, branches: [Option<String>; 2]) -> bool {
+        std::mem::replace(&mut *guard(&self.branches), branches.clone()) != branches
+    }
+
     /// Takes git's latest list, and says whether it differs in a directory.
     pub fn ignore(&self, paths: &[PathBuf]) -> bool {
         let now: HashSet<_> = paths.iter().cloned().collect();
@@ -59,7 +100,7 @@ impl Watches {
     }
 
     /// Watches the lane's directories as they are now, and says whether any is new. Blocks.
-    pub fn cover(&self, row: &lane::Model, workdir: &Workdir, signals: &Arc<Signals>) -> bool {
+    pub fn cover(&self, lane: LaneId, workdir: &Workdir, signals: &Arc<Signals>) -> bool {
         let ignored = guard(&signals.ignored).clone();
         let is_own = |entry: &walkdir::DirEntry| {
             entry.file_type().is_dir() && entry.file_name() != ".git" && !ignored.contains(entry.path())
@@ -68,25 +109,28 @@ impl Watches {
         let directories =
             WalkDir::new(&workdir.top).into_iter().filter_entry(|entry| is_own(entry) && !is_nested_repo(entry));
 
-        let heads = git::common_dir(&workdir.git_dir).join("refs/heads");
+        let common = git::common_dir(&workdir.git_dir);
+        let heads = common.join("refs/heads");
         let place = |branch: &String, concern: fn(OsString) -> Concern| {
             // Once `a/b` is packed, git removes the directory `a` until the branch next moves.
             let whole = heads.join(branch);
             let file = whole.ancestors().find(|part| part.parent().is_some_and(Path::is_dir))?;
             Some((file.parent()?.to_owned(), concern(file.file_name()?.into())))
         };
-        let mut wanted: Vec<_> = ["HEAD", "index", "MERGE_HEAD", "ORIG_HEAD"]
-            .map(|name| (workdir.git_dir.clone(), Concern::Own(name.into())))
-            .into();
-        wanted.extend(
-            git::checked_out_branch(&workdir.git_dir).flatten().and_then(|branch| place(&branch, Concern::Own)),
-        );
-        wanted.extend(row.base_branch.as_ref().and_then(|branch| place(branch, Concern::Base)));
+        let own_files = ["HEAD", "index", "MERGE_HEAD", "ORIG_HEAD"];
+        let mut wanted: Vec<_> = own_files.map(|name| (workdir.git_dir.clone(), Concern::Own(name.into()))).into();
+        let [own_branch, base] = guard(&signals.branches).clone();
+        wanted.extend(own_branch.and_then(|branch| place(&branch, Concern::Own)));
+        wanted.extend(base.and_then(|branch| place(&branch, Concern::Base)));
+        // Deleting a packed branch changes only this file. With reftable, one list names the tables of all refs.
+        wanted.push((common.clone(), Concern::Base("packed-refs".into())));
+        wanted.push((common.join("reftable"), Concern::Base("tables.list".into())));
+        wanted.push((workdir.git_dir.join("reftable"), Concern::Own("tables.list".into())));
         wanted.retain(|(directory, _)| directory.is_dir());
         wanted.extend(
             directories.flatten().take(os::spare_watches() + 1).map(|entry| (entry.into_path(), Concern::Files)),
         );
-        self.replace(row.id, signals, wanted)
+        self.replace(lane, signals, wanted)
     }
 
     /// Blocks.
@@ -139,6 +183,7 @@ fn tell(listeners: &mut Listeners, event: Option<Event>) {
     let raise = |signals: &Signals, files: bool, directories: bool| {
         signals.files.fetch_or(files, Ordering::Relaxed);
         signals.directories.fetch_or(directories, Ordering::Relaxed);
+        signals.refs.fetch_or(!files || directories, Ordering::Relaxed);
         signals.wake.notify_one();
     };
     // After an error or an overflow, anything may have changed.
@@ -154,7 +199,8 @@ fn tell(listeners: &mut Listeners, event: Option<Event>) {
         for (signals, concern) in listeners.get(path.parent().unwrap_or(Path::new(""))).into_iter().flatten() {
             match concern {
                 Concern::Files if name != ".git" && !guard(&signals.ignored).contains(path) => {
-                    raise(signals, true, is_directory)
+                    signals.touch(path);
+                    raise(signals, true, is_directory);
                 }
                 Concern::Own(own) if own == name => raise(signals, true, name == "HEAD" || is_directory),
                 Concern::Base(base) if base == name => raise(signals, false, is_directory),

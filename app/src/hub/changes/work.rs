@@ -1,31 +1,29 @@
-//! A lane's checkout, and the base that its work is measured from.
+//! A lane's checkout, with its store and its private refs.
 
 use std::path::{Path, PathBuf};
 
-use crate::hub::db::{landing, lane};
-use crate::hub::git::{Git, Workdir};
-use crate::hub::{Hub, lanes};
+use sea_orm::{ActiveModelTrait, Set};
+
+use crate::hub::db::lane;
+use crate::hub::git::{self, Git, Store, Workdir};
+use crate::hub::home::text;
+use crate::hub::{Hub, board, lanes};
 use crate::model::{Error, LaneId, LaneKind, Result};
 
 pub struct Work {
     pub row: lane::Model,
     pub workdir: Workdir,
+    /// Writes to the lane's store. Refs are changed through [`Workdir::repository`].
     pub git: Git,
-}
-
-/// Where a lane's work would go.
-#[derive(Clone, PartialEq)]
-pub struct Base {
-    pub tip: String,
-    /// What to merge with. After a squash, the base has the lane's work without its commits; this is then the tip with
-    /// the landed commit as a second parent, so that the same work is never shown or merged again.
-    pub side: String,
 }
 
 impl Work {
     pub async fn of(hub: &Hub, id: LaneId) -> Result<Self> {
-        let row = lane::active(&hub.db, id).await?;
+        let mut row = lane::active(&hub.db, id).await?;
         lanes::require_directory(&row)?;
+        if row.kind == LaneKind::Worktree && row.git_dir.as_ref().is_some_and(|git_dir| !Path::new(git_dir).exists()) {
+            row = follow_repository(hub, row).await?;
+        }
         let not_in_git = || Error::NotInGit { path: row.cwd.clone() };
         let top = match row.kind {
             LaneKind::Worktree => PathBuf::from(&row.cwd),
@@ -37,44 +35,13 @@ impl Work {
         if !git_dir.join("HEAD").exists() {
             return Err(not_in_git());
         }
-        let workdir = Workdir { top, git_dir, scratch: hub.home.scratch() };
+        Self::at(hub, row, top, git_dir)
+    }
+
+    pub(super) fn at(hub: &Hub, row: lane::Model, top: PathBuf, git_dir: PathBuf) -> Result<Self> {
+        let store = store_of(hub, &row).create()?;
+        let workdir = Workdir { top, git_dir, scratch: hub.home.scratch(), journal: hub.home.journal(), store };
         Ok(Self { git: workdir.git(), workdir, row })
-    }
-
-    /// None for a `repo` lane, whose work is what it hasn't committed.
-    pub async fn base(&self, hub: &Hub, lane_commit: &str) -> Result<Option<Base>> {
-        let Some(made_from) = self.row.base_commit.as_ref().filter(|_| self.row.kind == LaneKind::Worktree) else {
-            return Ok(None);
-        };
-        let mut tip = None;
-        for name in
-            self.row.base_branch.iter().flat_map(|name| [format!("refs/heads/{name}"), format!("refs/remotes/{name}")])
-        {
-            tip = if tip.is_some() { tip } else { self.git.commit(&name).await? };
-        }
-        let tip = tip.unwrap_or(made_from.clone());
-        let side = match landing::last_done(self.row.id).one(&hub.db).await? {
-            Some(landed)
-                if self.git.is_ancestor(&landed.base_after, &tip).await?
-                    && !self.git.is_ancestor(&landed.base_after, lane_commit).await? =>
-            {
-                self.git.private_commit(&format!("{tip}^{{tree}}"), &[tip.clone(), landed.lane_after]).await?
-            }
-            _ => tip.clone(),
-        };
-        Ok(Some(Base { tip, side }))
-    }
-
-    /// What the lane's own work starts from, given a snapshot's commit.
-    pub async fn origin(&self, base: Option<&Base>, snapshot: &str) -> Result<String> {
-        let origin = match base {
-            Some(base) => self.git.merge_base(&base.side, snapshot).await?,
-            None => self.git.commit(&format!("{snapshot}^")).await?,
-        };
-        match origin {
-            Some(origin) => Ok(origin),
-            None => self.git.empty_tree().await,
-        }
     }
 
     pub fn private_ref(&self, name: impl std::fmt::Display) -> String {
@@ -82,7 +49,31 @@ impl Work {
     }
 }
 
-/// The time tells apart the lanes of two databases that share a repository.
+/// After a repository has moved, `git worktree repair` links it and its worktrees again. The lane takes that link only
+/// if it goes both ways, and the repository has the commit that the lane began at.
+async fn follow_repository(hub: &Hub, row: lane::Model) -> Result<lane::Model> {
+    let gone = || Error::RepositoryGone { path: row.repo.clone() };
+    let top = Path::new(&row.cwd);
+    let git_dir = git::linked_git_dir(top).filter(|git_dir| git::recorded_location(git_dir).as_deref() == Some(top));
+    let git = Git::at(top).with("GIT_DIR", git_dir.as_ref().ok_or_else(gone)?);
+    git.commit(row.base_commit.as_deref().unwrap_or("HEAD")).await?.ok_or_else(gone)?;
+    let repo = git.checkout().await?.repo;
+    let moved = lane::ActiveModel { repo: Set(repo), git_dir: Set(git_dir.as_deref().map(text)), ..lane::change(row.id) };
+    let row = moved.update(&hub.db).await?;
+    board::publish(hub, row.id).await?;
+    Ok(row)
+}
+
+/// The time tells apart the lanes of two databases that share a repository or a data directory.
+fn unique_name(row: &lane::Model) -> String {
+    format!("{}-{}", row.id, row.created_at.0)
+}
+
+/// These name only commits that the user or an agent made, or that were landed; never a snapshot.
 pub fn private_refs(row: &lane::Model) -> String {
-    format!("refs/agenthub/lanes/{}-{}/", row.id, row.created_at.0)
+    format!("refs/agenthub/lanes/{}/", unique_name(row))
+}
+
+pub fn store_of(hub: &Hub, row: &lane::Model) -> Store {
+    Store::at(hub.home.stores().join(unique_name(row)))
 }

@@ -25,6 +25,7 @@ pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
 
-pub fn last_done(lane: LaneId) -> Select<Entity> {
+/// The newest first.
+pub fn done(lane: LaneId) -> Select<Entity> {
     Entity::find().filter(Column::LaneId.eq(lane)).filter(Column::IsDone.eq(true)).order_by_desc(Column::Id)
 }

@@ -10,6 +10,7 @@ pub mod evidence;
 pub mod faults;
 pub mod landing;
 pub mod lane;
+pub mod lane_to_upgrade;
 pub mod message;
 pub mod overridden;
 pub mod run;

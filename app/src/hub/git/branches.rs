@@ -47,9 +47,9 @@ impl Git {
         self.run(&["update-ref", "-d", &format!("refs/heads/{branch}"), commit]).await.map(drop)
     }
 
-    /// How many commits `tip` has that `base` lacks.
-    pub async fn commits_ahead(&self, tip: &str, base: &str) -> Result<u32> {
-        Ok(self.run(&["rev-list", "--count", tip, "--not", base, "--"]).await?.parse().unwrap_or(0))
+    /// Puts HEAD on a branch, and leaves the index and the files as they are.
+    pub async fn attach_head(&self, branch: &str) -> Result<()> {
+        self.run(&["symbolic-ref", "HEAD", &format!("refs/heads/{branch}")]).await.map(drop)
     }
 
     /// Leaves the index and the files as they are.

@@ -3,50 +3,83 @@
 use std::path::{Path, PathBuf};
 
 use super::Git;
-use crate::model::Result;
+use crate::hub::home::text;
+use crate::model::{Error, Result};
 
-const FILTERS: &str = r"^filter\..*\.(clean|smudge|process)$";
-const MERGERS: &str = r"^merge\..*\.driver$";
+const SETTINGS: &str = r"^filter\..*\.(clean|smudge|process)$|^merge\..*\.driver$";
+
+/// The programs that git's settings name for filtering and merging files.
+#[derive(Clone, Default)]
+pub struct Drivers(Vec<Driver>);
+
+#[derive(Clone)]
+struct Driver {
+    /// As in `filter.lfs.clean`.
+    key: String,
+    command: String,
+}
+
+impl Drivers {
+    fn of_kind(&self, section: &str) -> impl Iterator<Item = &Driver> {
+        self.0.iter().filter(move |driver| driver.key.starts_with(section))
+    }
+
+    fn filters_in(&self, top: &Path) -> impl Iterator<Item = &Driver> {
+        self.of_kind("filter.").filter(move |filter| names_a_file_in(top, &filter.command))
+    }
+
+    pub fn has_filters(&self) -> bool {
+        self.of_kind("filter.").next().is_some()
+    }
+
+    /// The words of their commands that may be paths.
+    pub fn words(&self) -> Vec<PathBuf> {
+        self.0.iter().flat_map(|driver| paths_in(&driver.command)).map(PathBuf::from).collect()
+    }
+}
 
 impl Git {
-    /// The name and the command of each driver whose setting matches.
-    async fn drivers(&self, pattern: &str) -> Result<Vec<(String, String)>> {
-        let settings = self.ask(&["config", "-z", "--get-regexp", pattern]).await?.unwrap_or_default();
+    pub async fn drivers(&self) -> Result<Drivers> {
+        let settings = self.ask(&["config", "-z", "--get-regexp", SETTINGS]).await?.unwrap_or_default();
         let entries = settings.split('\0').filter_map(|entry| entry.split_once('\n'));
-        Ok(entries.filter_map(|(key, command)| Some((key.rsplit_once('.')?.0.into(), command.into()))).collect())
+        Ok(Drivers(entries.map(|(key, command)| Driver { key: key.into(), command: command.into() }).collect()))
     }
 
     /// Turns off the filters that run a file of this checkout. The others, such as Git LFS, have to stay: without
     /// them each of their files would look changed.
-    pub async fn without_own_filters(mut self) -> Result<Self> {
-        for (name, command) in self.drivers(FILTERS).await? {
-            if names_a_file_in(&self.directory, &command) {
-                let off = ["clean=", "smudge=", "process=", "required=false"];
-                self.settings.extend(off.map(|setting| format!("{name}.{setting}")));
-            }
+    pub(super) fn without_filters_in_checkout(mut self, drivers: &Drivers) -> Self {
+        for (name, _) in drivers.filters_in(&self.directory).filter_map(|filter| filter.key.rsplit_once('.')) {
+            let off = ["clean=", "smudge=", "process=", "required=false"];
+            self.settings.extend(off.map(|setting| format!("{name}.{setting}")));
         }
-        Ok(self)
+        self
     }
 
-    /// The words that may be paths, in the commands of all filters and merge drivers.
-    pub async fn driver_words(&self) -> Result<Vec<PathBuf>> {
-        Ok(self
-            .drivers(&format!("{FILTERS}|{MERGERS}"))
-            .await?
-            .iter()
-            .flat_map(|(_, command)| paths_in(command))
-            .map(PathBuf::from)
-            .collect())
+    pub async fn without_own_filters(self) -> Result<Self> {
+        let drivers = self.drivers().await?;
+        Ok(self.without_filters_in_checkout(&drivers))
+    }
+
+    /// Has git write files to another directory. A filter that is a file of the checkout still runs in the checkout.
+    pub(super) async fn in_place_of_checkout(mut self, directory: &Path) -> Result<Self> {
+        let top = text(&self.directory);
+        let top = shlex::try_quote(&top).map_err(Error::internal)?;
+        for Driver { key, command } in self.drivers().await?.filters_in(&self.directory) {
+            // git replaces `%f` in all but a long-running filter's command.
+            let top = if key.ends_with(".process") { top.to_string() } else { top.replace('%', "%%") };
+            self.settings.push(format!("{key}=cd {top} && export GIT_WORK_TREE={top} && {command}"));
+        }
+        Ok(Self { directory: directory.into(), ..self.with("GIT_WORK_TREE", directory) })
     }
 
     /// Merges as text in place of each driver but `true`, the usual way to say "keep ours". A driver may write to the
     /// checkout that it is run in.
-    pub async fn without_merge_drivers(mut self) -> Result<Self> {
-        for (name, _) in self.drivers(MERGERS).await?.iter().filter(|(_, command)| command != "true") {
-            self.settings.push(format!("{name}.driver=git merge-file --quiet %A %O %B || exit 1"));
+    pub fn without_merge_drivers(mut self, drivers: &Drivers) -> Self {
+        for driver in drivers.of_kind("merge.").filter(|driver| driver.command != "true") {
+            self.settings.push(format!("{}=git merge-file --quiet %A %O %B || exit 1", driver.key));
         }
         self.settings.push("merge.renormalize=false".into());
-        Ok(self)
+        self
     }
 }
 

@@ -4,11 +4,20 @@ mod branches;
 mod commit;
 mod diff;
 mod drivers;
+pub mod files;
+mod history;
+mod index;
+mod journal;
 mod merge;
+mod private;
 mod provision;
 mod snapshot;
+mod store;
 mod strays;
+mod swap;
+mod transition;
 mod unsaved;
+mod workdir;
 mod worktrees;
 
 use std::ffi::OsString;
@@ -18,23 +27,32 @@ use std::time::Duration;
 
 use tokio::process::Command;
 
-pub use self::snapshot::{Index, Reach, Snapshot, Workdir};
+pub use self::commit::CommitSettings;
+pub use self::drivers::Drivers;
+pub use self::history::Authorship;
+pub use self::index::{Content, Difference, Index, Unmerged};
+pub use self::journal::recover_transitions;
+pub use self::merge::{Merged, Replacement};
+pub use self::private::{PrivatePaths, covering};
+pub use self::snapshot::{Capture, Snapshot};
+pub use self::store::Store;
+pub use self::transition::Transition;
+pub use self::workdir::Workdir;
 pub use self::strays::outwait_strays;
 pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
 use super::home::text;
+use super::process::Input;
 use super::{Hub, process};
 use crate::model::{Error, Result};
 
 /// Set when the server is started from a git hook or alias, where they would point every call at that repository.
 pub const REPOSITORY_VARIABLES: &[&str] =
-    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX"];
 
 /// The settings of every call. A split index would keep a part of each copy in the agent's git directory.
 const ALWAYS: [&str; 4] = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
 
 const SUBMODULE_MODE: &str = "160000";
-const LOCK_ATTEMPTS: u32 = 30;
-const LOCK_PAUSE: Duration = Duration::from_millis(100);
 
 /// git, run in one directory.
 #[derive(Clone)]
@@ -44,6 +62,7 @@ pub struct Git {
     /// Each as `-c` takes it.
     settings: Vec<String>,
     runs_hooks: bool,
+    limit: Duration,
 }
 
 /// Where a directory stands in its repository.
@@ -56,7 +75,7 @@ pub struct Checkout {
 
 impl Git {
     pub fn at(directory: impl AsRef<Path>) -> Self {
-        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), settings: Vec::new(), runs_hooks: false }
+        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), settings: Vec::new(), runs_hooks: false, limit: process::PATIENCE }
     }
 
     pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
@@ -64,7 +83,7 @@ impl Git {
         self
     }
 
-    /// For what the user has asked for: it gets their hooks and their shell's `PATH`, and so a time limit.
+    /// For what the user has asked for: it gets their hooks and their shell's `PATH`.
     pub async fn for_the_user(self, hub: &Hub) -> Self {
         let path = hub.environment.base().await.get("PATH").cloned().unwrap_or_default();
         Self { runs_hooks: true, ..self.with("PATH", path) }
@@ -74,7 +93,22 @@ impl Git {
         Self { runs_hooks: false, ..self }
     }
 
+    pub fn within(self, limit: Duration) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Has new objects go to a directory of AgentHub's own, and finds the others in `sources`.
+    pub fn writing_to(self, objects: &Path, sources: &[PathBuf]) -> Self {
+        let quoted = |source: &PathBuf| format!("\"{}\"", text(source).replace('\\', "\\\\").replace('"', "\\\""));
+        let sources = sources.iter().map(quoted).collect::<Vec<_>>().join(":");
+        self.with("GIT_OBJECT_DIRECTORY", objects).with("GIT_ALTERNATE_OBJECT_DIRECTORIES", sources)
+    }
+
     async fn output(&self, args: &[&str], input: &[u8]) -> Result<Output> {
+        self.exchange(args, Input::Bytes(input)).await
+    }
+
+    async fn exchange(&self, args: &[&str], input: Input<'_>) -> Result<Output> {
         let settings = ALWAYS.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
         let settings = settings.chain(self.settings.iter().map(String::as_str));
         let mut command = Command::new("git");
@@ -84,7 +118,7 @@ impl Git {
             command.env_remove(name);
         }
         command.envs(self.env.clone()).env("GIT_TERMINAL_PROMPT", "0");
-        process::exchange("git", &mut command, process::Input::Bytes(input), process::PATIENCE).await
+        process::exchange("git", &mut command, input, self.limit).await
     }
 
     async fn bytes(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {
@@ -94,19 +128,6 @@ impl Git {
 
     async fn run(&self, args: &[&str]) -> Result<String> {
         process::printed("git", &self.output(args, b"").await?)
-    }
-
-    /// For a change to a checkout's own index, which an editor or a prompt may have locked for a moment.
-    async fn run_when_unlocked(&self, args: &[&str]) -> Result<()> {
-        for _ in 1..LOCK_ATTEMPTS {
-            match self.run(args).await {
-                Err(Error::ProgramFailed { detail, .. }) if detail.contains("index.lock") => {
-                    tokio::time::sleep(LOCK_PAUSE).await;
-                }
-                outcome => return outcome.map(drop),
-            }
-        }
-        self.run(args).await.map(drop)
     }
 
     /// For questions that git answers with "no" by failing.
@@ -148,6 +169,17 @@ impl Git {
 
     pub async fn set_ref(&self, name: &str, object: &str) -> Result<()> {
         self.run(&["update-ref", name, object]).await.map(drop)
+    }
+
+    /// Fails if the ref isn't at `from`.
+    pub async fn move_ref(&self, name: &str, from: &str, to: &str, reason: &str) -> Result<()> {
+        self.run(&["update-ref", "-m", reason, name, to, from]).await.map(drop)
+    }
+
+    /// The full name and the commit of each ref with this prefix.
+    pub async fn refs_under(&self, prefix: &str) -> Result<Vec<(String, String)>> {
+        let listing = self.run(&["for-each-ref", "--format=%(refname) %(objectname)", prefix]).await?;
+        Ok(listing.lines().filter_map(|line| line.split_once(' ')).map(|(name, id)| (name.into(), id.into())).collect())
     }
 
     pub async fn delete_ref(&self, name: &str) -> Result<()> {

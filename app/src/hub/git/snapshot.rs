@@ -1,283 +1,286 @@
 //! A checkout's files as a commit, made from a copy of its index. The checkout itself is only read.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::ErrorKind;
-use std::os::unix::ffi::OsStrExt;
+use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use tempfile::TempDir;
+use super::files::Stamp;
+use super::index::{Index, path_of};
+use super::private::{PrivatePaths, covering};
+use super::{Drivers, Git, Workdir};
+use crate::hub::home::text;
+use crate::model::{Error, LargeFiles, Result};
 
-use super::Git;
-use crate::hub::home::{AtPath, create_private_dir, text};
-use crate::model::{Error, Result};
+/// A larger new file is usually data that nobody meant to commit, and git would spend seconds on each version of it.
+const MAX_NEW_FILE_BYTES: u64 = 10_000_000;
+const MAX_NEW_BYTES: u64 = 100_000_000;
+const MAX_NEW_FILES: usize = 20_000;
+const MAX_TRACKED_FILE_BYTES: u64 = 200_000_000;
+/// For each call of a look. Only a filter that hangs, or a disk that does, takes this long.
+const LOOK_PATIENCE: Duration = Duration::from_secs(20);
 
-/// git would spend seconds on larger files, and keep a copy of each version.
-const MAX_FILE_BYTES: u64 = 10_000_000;
-const MAX_TOTAL_BYTES: u64 = 100_000_000;
-const MAX_FILES: usize = 20_000;
-const TAKE_ATTEMPTS: u32 = 8;
-
-/// A checkout whose git directory is known. Its own `.git` file is the agent's to change, and isn't asked.
-#[derive(Clone)]
-pub struct Workdir {
-    pub top: PathBuf,
-    pub git_dir: PathBuf,
-    /// Where the copies of its index go.
-    pub scratch: PathBuf,
-}
-
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Snapshot {
     pub tree: String,
     /// The tree on top of `parents`. The same files on the same parents always give the same commit.
     pub commit: String,
     /// HEAD, unless there is no commit yet; then the other side of a merge that is under way.
     pub parents: Vec<String>,
-    /// Whether any file, or the index, differs from HEAD.
-    pub is_pending: bool,
+    pub branch: Option<String>,
+    /// Whether the checkout's index has a conflict.
+    pub has_unmerged: bool,
     pub bytes: u64,
+    /// Nested repositories, each with a last slash; then the files that are too large, too many or unreadable.
     pub skipped: Vec<String>,
+    /// Changes whenever one of those files does.
+    pub skipped_stamp: Option<String>,
+    /// The lane's [`PrivatePaths`] that no ignore rule covers.
+    pub private: BTreeSet<String>,
     pub ignored: Vec<PathBuf>,
 }
 
-/// A copy of an index, which goes when this does.
-pub struct Index {
-    pub git: Git,
-    _directory: TempDir,
+impl Snapshot {
+    pub fn head(&self) -> Option<&String> {
+        self.parents.first()
+    }
+
+    pub fn merge_head(&self) -> Option<&String> {
+        self.parents.get(1)
+    }
+
+    pub fn large_files(&self) -> Vec<String> {
+        self.skipped.iter().filter(|path| !path.ends_with('/')).cloned().collect()
+    }
+
+    pub fn nested_repositories(&self) -> Vec<String> {
+        self.skipped.iter().filter(|path| path.ends_with('/')).cloned().collect()
+    }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
-    /// Leaves out what is too large, and runs no filter that the agent could have written.
-    Capped,
-    Everything,
+/// A snapshot, with an index that holds exactly it.
+pub struct Capture {
+    pub snapshot: Snapshot,
+    pub index: Index,
+    /// The checkout's index as it was found.
+    original: Index,
+    selection: Selection,
+    has_filters: bool,
 }
 
-fn path_of(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
+/// A file that isn't as the index has it.
+struct Pending {
+    path: PathBuf,
+    stamp: Stamp,
+    is_new: bool,
 }
 
-fn joined<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<u8> {
-    paths.into_iter().flat_map(|path| [path.as_os_str().as_bytes(), b"\0"]).flatten().copied().collect()
+/// What is done to the copy of the index.
+#[derive(Default)]
+struct Selection {
+    forgotten: Vec<PathBuf>,
+    taken: Vec<Pending>,
+    left: Vec<Pending>,
+}
+
+fn paths_of(files: &[Pending]) -> Vec<PathBuf> {
+    files.iter().map(|file| file.path.clone()).collect()
+}
+
+/// One record of `git status --porcelain=2` that names a file.
+struct Status<'a> {
+    path: &'a Path,
+    is_untracked: bool,
+    /// HEAD lacks it.
+    is_new: bool,
+    /// The index has it as the disk does.
+    is_staged: bool,
+    is_deleted: bool,
+}
+
+impl<'a> Status<'a> {
+    fn parse(record: &'a [u8]) -> Option<Self> {
+        let path = |field: usize| record.splitn(field + 1, |byte| *byte == b' ').nth(field).map(path_of);
+        let plain = |path| Self { path, is_untracked: false, is_new: false, is_staged: false, is_deleted: false };
+        match *record {
+            [b'1', _, staged, on_disk, ..] => Some(Self {
+                is_new: staged == b'A' || on_disk == b'A',
+                is_staged: on_disk == b'.',
+                is_deleted: on_disk == b'D',
+                ..plain(path(8)?)
+            }),
+            [b'u', ..] => Some(plain(path(10)?)),
+            [b'?', ..] => Some(Self { is_untracked: true, is_new: true, ..plain(path(1)?) }),
+            _ => None,
+        }
+    }
 }
 
 impl Workdir {
-    pub fn git(&self) -> Git {
-        Git::at(&self.top).with("GIT_DIR", &self.git_dir).with("GIT_WORK_TREE", &self.top)
-    }
+    /// Leaves out what is too large, and runs no filter that the agent could have written.
+    pub async fn capture(&self, drivers: &Drivers) -> Result<Capture> {
+        let original = self.copy_of_index()?;
+        let mut index = self.duplicate(&original)?;
+        index.git = index.git.within(LOOK_PATIENCE).without_filters_in_checkout(drivers);
+        index.git.settings.extend(["core.safecrlf=false".into(), format!("lfs.storage={}", text(&self.store.lfs()))]);
 
-    /// For comparing trees. It sees no `.gitattributes`, with which an agent could pass its code off as binary.
-    pub fn objects(&self) -> Git {
-        let git = Git::at(&self.git_dir).with("GIT_DIR", &self.git_dir).with("GIT_WORK_TREE", &self.git_dir);
-        git.with("GIT_INDEX_FILE", self.git_dir.join("no-index"))
-    }
-
-    fn copy_index(&self) -> Result<Index> {
-        create_private_dir(&self.scratch)?;
-        let directory = TempDir::new_in(&self.scratch).at(&self.scratch)?;
-        let (original, copy) = (self.git_dir.join("index"), directory.path().join("index"));
-        match File::open(&original) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
-            opened => {
-                let (mut from, mut to) = (opened.at(&original)?, File::create(&copy).at(&copy)?);
-                std::io::copy(&mut from, &mut to).at(&copy)?;
-                // git tells by this time which files may have changed in the second that they were noted.
-                from.metadata().and_then(|original| to.set_modified(original.modified()?)).at(&copy)?;
-            }
-        }
-        Ok(Index { git: self.git().with("GIT_INDEX_FILE", copy), _directory: directory })
-    }
-
-    pub fn merge_head(&self) -> Option<String> {
-        Some(fs::read_to_string(self.git_dir.join("MERGE_HEAD")).ok()?.lines().next()?.into())
-    }
-
-    /// The snapshot, and an index that holds exactly it.
-    pub async fn snapshot(&self, reach: Reach) -> Result<(Snapshot, Index)> {
-        let (mut index, mut snapshot) = (self.copy_index()?, Snapshot::default());
-        if reach == Reach::Capped {
-            index.git = index.git.without_own_filters().await?;
-            index.git.settings.push("core.safecrlf=false".into());
-        }
         // Each option is spelled out, because the user's settings can hide untracked files and submodules.
-        let options =
-            ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];
+        let options = ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];
         let status = index.git.bytes(&[&["status", "--ignore-submodules=dirty"][..], &options].concat(), b"").await?;
-        let (mut gone, mut present) = (Vec::new(), Vec::new());
-        for entry in status.split(|byte| *byte == 0) {
-            let field = |number: usize| entry.splitn(number + 1, |byte| *byte == b' ').nth(number).unwrap_or_default();
-            let path = match entry {
-                [b'#', ..] => {
-                    let head = entry.strip_prefix(b"# branch.oid ").filter(|id| *id != b"(initial)");
-                    snapshot.parents.extend(head.map(|id| String::from_utf8_lossy(id).into_owned()));
-                    continue;
-                }
-                [b'!', ..] => {
-                    snapshot.ignored.push(self.top.join(path_of(field(1))));
-                    continue;
-                }
-                [b'1', _, _, b'.', ..] => None,
-                [b'1', ..] => Some(field(8)),
-                [b'u', ..] => Some(field(10)),
-                [b'?', ..] => Some(field(1)),
-                _ => continue,
-            };
-            snapshot.is_pending = true;
-            let Some(path) = path else { continue };
-            let file = self
-                .top
-                .join(path_of(path))
-                .symlink_metadata()
-                .ok()
-                .filter(|_| entry.get(3) != Some(&b'D') || entry[0] != b'1');
-            match file {
-                // Only a repository of its own is listed as a directory.
-                _ if path.ends_with(b"/") => snapshot.skipped.push(text(path_of(path))),
-                Some(file) => present.push((file.len(), path_of(path).to_owned())),
-                None => gone.push(path_of(path).to_owned()),
-            }
-        }
-        // The smallest first, so that a flood of data doesn't crowd the source out.
-        present.sort();
-        let mut taken = Vec::new();
-        for (bytes, path) in present {
-            let fits = bytes <= MAX_FILE_BYTES && snapshot.bytes + bytes <= MAX_TOTAL_BYTES && taken.len() < MAX_FILES;
-            if fits || reach == Reach::Everything {
-                snapshot.bytes += bytes;
-                taken.push(path);
-            } else {
-                snapshot.skipped.push(text(&path));
-            }
-        }
-        index.forget(&gone).await?;
-        if let Err(error) = index.take(&taken).await {
+        let mut snapshot = self.read_headers(&status);
+        let mut selection = self.select(&status, &mut snapshot)?;
+
+        index.forget(&selection.forgotten).await?;
+        match index.take(&paths_of(&selection.taken)).await {
             // One unreadable file fails them all.
-            let (readable, others): (Vec<_>, _) = taken.into_iter().partition(|path| is_readable(&self.top.join(path)));
-            if others.is_empty() || reach == Reach::Everything {
-                return Err(error);
+            Err(error @ Error::ProgramFailed { .. }) => {
+                let unreadable = selection.taken.extract_if(.., |file| !is_readable(&self.top.join(&file.path)));
+                let unreadable: Vec<_> = unreadable.collect();
+                if unreadable.is_empty() {
+                    return Err(error);
+                }
+                selection.left.extend(unreadable);
+                index.take(&paths_of(&selection.taken)).await?;
             }
-            snapshot.skipped.extend(others.iter().map(|path| text(path)));
-            index.take(&readable).await?;
+            taken => taken?,
+        }
+        snapshot.bytes = selection.taken.iter().map(|file| file.stamp.bytes).sum();
+        snapshot.skipped.extend(selection.left.iter().map(|file| text(&file.path)));
+        snapshot.skipped_stamp = stamp_of(&snapshot.skipped, &selection.left);
+        seal(&index, &mut snapshot).await?;
+        Ok(Capture { snapshot, index, original, selection, has_filters: drivers.has_filters() })
+    }
+
+    fn read_headers(&self, status: &[u8]) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        for record in status.split(|byte| *byte == 0) {
+            let after = |prefix: &str| record.strip_prefix(prefix.as_bytes()).map(path_of);
+            if let Some(head) = after("# branch.oid ").map(text) {
+                snapshot.parents.extend((head != "(initial)").then_some(head));
+            } else if let Some(branch) = after("# branch.head ").map(text) {
+                snapshot.branch = (branch != "(detached)").then_some(branch);
+            } else if let Some(ignored) = after("! ") {
+                snapshot.ignored.push(self.top.join(ignored));
+            }
+            snapshot.has_unmerged |= record.starts_with(b"u ");
         }
         snapshot.parents.extend(self.merge_head());
-        index.seal(&mut snapshot).await?;
-        Ok((snapshot, index))
+        snapshot
     }
 
-    /// Adds to a snapshot whatever a change to `target` would overwrite or delete: ignored files, large ones, and those
-    /// that git was told not to look at.
-    pub async fn widen(&self, snapshot: &mut Snapshot, index: &Index, target: &str) -> Result<()> {
-        let touched = index
-            .git
-            .bytes(
-                &[
-                    "diff-tree",
-                    "-r",
-                    "-z",
-                    "--name-only",
-                    "--no-renames",
-                    "--ignore-submodules",
-                    &snapshot.tree,
-                    target,
-                ],
-                b"",
-            )
-            .await?;
-        let (top, touched) = (
-            self.top.clone(),
-            touched
-                .split(|byte| *byte == 0)
-                .filter(|path| !path.is_empty())
-                .map(|path| path_of(path).to_owned())
-                .collect::<Vec<_>>(),
-        );
-        let at_risk = crate::hub::blocking(move || {
-            touched.iter().map(|path| files_in_the_way(&top, path)).collect::<Result<Vec<_>>>()
-        })
-        .await??
-        .concat();
-        index.forget(&at_risk).await?;
-        index.take(&at_risk).await?;
-        index.seal(snapshot).await
+    fn select(&self, status: &[u8], snapshot: &mut Snapshot) -> Result<Selection> {
+        let private = PrivatePaths::load(&self.store)?;
+        let mut selection = Selection::default();
+        let mut pending = Vec::new();
+        for status in status.split(|byte| *byte == 0).filter_map(Status::parse) {
+            let path = status.path.to_owned();
+            let copied = covering(&private.copied, &path).filter(|_| status.is_new);
+            let exposed = covering(&private.exposed, &path).filter(|_| status.is_untracked);
+            if let Some(entry) = copied.or(exposed) {
+                snapshot.private.insert(entry.clone());
+                selection.forgotten.extend((!status.is_untracked).then_some(path));
+                continue;
+            }
+            // Only a repository of its own is listed as a directory.
+            if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+                snapshot.skipped.push(text(&path));
+                continue;
+            }
+            match Stamp::of(&self.top.join(&path)).filter(|_| !status.is_deleted) {
+                Some(stamp) if status.is_new && stamp.bytes > MAX_NEW_FILE_BYTES => {
+                    selection.forgotten.extend((!status.is_untracked).then(|| path.clone()));
+                    selection.left.push(Pending { path, stamp, is_new: true });
+                }
+                _ if status.is_staged => {}
+                Some(stamp) => pending.push(Pending { path, stamp, is_new: status.is_untracked }),
+                None => selection.forgotten.push(path),
+            }
+        }
+
+        // The smallest first, so that a flood of data doesn't crowd the source out. Tracked files count for nothing.
+        pending.sort_by(|a, b| (a.stamp.bytes, &a.path).cmp(&(b.stamp.bytes, &b.path)));
+        let mut new_files = 0;
+        let mut new_bytes = 0;
+        for file in pending {
+            let fits = if file.is_new {
+                new_files += 1;
+                new_bytes += file.stamp.bytes;
+                new_files <= MAX_NEW_FILES && new_bytes <= MAX_NEW_BYTES
+            } else {
+                file.stamp.bytes <= MAX_TRACKED_FILE_BYTES
+            };
+            if fits { &mut selection.taken } else { &mut selection.left }.push(file);
+        }
+        Ok(selection)
     }
+
+    /// The same files as the user's own `git add` would take them, with every filter on. It fails if one has changed
+    /// since the look.
+    pub async fn recapture_to_commit(&self, looked: Capture, large: LargeFiles) -> Result<Capture> {
+        let Capture { mut snapshot, index, original, mut selection, has_filters } = looked;
+        let takes_more = large == LargeFiles::Include && !selection.left.is_empty();
+        if !has_filters && !takes_more {
+            return Ok(Capture { snapshot, index: self.duplicate(&index)?, original, selection, has_filters });
+        }
+        if takes_more {
+            selection.taken.append(&mut selection.left);
+            snapshot.skipped = snapshot.nested_repositories();
+        }
+        let index = self.duplicate(&original)?;
+        index.forget(&selection.forgotten).await?;
+        index.take(&paths_of(&selection.taken)).await?;
+        if selection.taken.iter().any(|file| Stamp::of(&self.top.join(&file.path)) != Some(file.stamp)) {
+            return Err(Error::FilesMoved);
+        }
+        seal(&index, &mut snapshot).await?;
+        Ok(Capture { snapshot, index, original, selection, has_filters })
+    }
+}
+
+fn stamp_of(skipped: &[String], files: &[Pending]) -> Option<String> {
+    let stamps: Vec<_> = files.iter().map(|file| file.stamp).collect();
+    let hash = xxhash_rust::xxh3::xxh3_64(format!("{skipped:?} {stamps:?}").as_bytes());
+    (!skipped.is_empty()).then(|| format!("{hash:016x}"))
 }
 
 fn is_readable(path: &Path) -> bool {
     path.is_symlink() || path.is_dir() || (path.is_file() && File::open(path).is_ok())
 }
 
-/// The file at a path, the file that stands where one of its directories would, or all that is in a directory there.
-fn files_in_the_way(top: &Path, path: &Path) -> Result<Vec<PathBuf>> {
-    let is_no_directory = |part: &&Path| top.join(part).symlink_metadata().is_ok_and(|found| !found.is_dir());
-    let parts: Vec<_> = path.ancestors().filter(|part| !part.as_os_str().is_empty()).collect();
-    if let Some(file) = parts.into_iter().rev().find(is_no_directory) {
-        return Ok(vec![file.into()]);
-    }
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(top.join(path)).into_iter().flatten() {
-        if entry.file_name() == ".git" {
-            return Err(Error::RepositoryInTheWay { path: text(path) });
-        }
-        files.extend(entry.path().strip_prefix(top).ok().filter(|_| !entry.file_type().is_dir()).map(Path::to_owned));
-    }
-    Ok(files)
-}
-
-impl Index {
-    async fn update(&self, options: &[&str], paths: &[PathBuf]) -> Result<()> {
-        if !paths.is_empty() {
-            self.git.bytes(&[&["update-index"], options, &["-z", "--stdin"]].concat(), &joined(paths)).await?;
-        }
-        Ok(())
-    }
-
-    async fn forget(&self, paths: &[PathBuf]) -> Result<()> {
-        self.update(&["--force-remove"], paths).await
-    }
-
-    async fn take(&self, paths: &[PathBuf]) -> Result<()> {
-        let update = || self.update(&["--add", "--remove", "--replace"], paths);
-        // git gives up on them all if one is being rewritten as it reads.
-        for _ in 1..TAKE_ATTEMPTS {
-            match update().await {
-                Err(Error::ProgramFailed { .. }) => {}
-                outcome => return outcome,
-            }
-        }
-        update().await
-    }
-
-    async fn seal(&self, snapshot: &mut Snapshot) -> Result<()> {
-        snapshot.tree = self.git.run(&["write-tree"]).await?;
-        snapshot.commit = self.git.private_commit(&snapshot.tree, &snapshot.parents).await?;
-        Ok(())
-    }
-
-    /// Changes the checkout's files from those of this index to another tree's. git refuses if one has changed since.
-    pub async fn switch_files(&self, from: &str, to: &str) -> Result<()> {
-        self.git.run(&["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]).await.map(drop)
-    }
+/// The stamp is in the message, so that the commit names the skipped files too.
+async fn seal(index: &Index, snapshot: &mut Snapshot) -> Result<()> {
+    snapshot.tree = index.write_tree().await?;
+    let stamp = snapshot.skipped_stamp.iter().map(|stamp| format!(" {stamp}")).collect::<String>();
+    snapshot.commit = index.git.noted_commit(&snapshot.tree, &snapshot.parents, &stamp).await?;
+    Ok(())
 }
 
 impl Git {
     /// A commit for AgentHub's own use, whose id depends only on its tree and parents.
     pub async fn private_commit(&self, tree: &str, parents: &[String]) -> Result<String> {
+        self.noted_commit(tree, parents, "").await
+    }
+
+    async fn noted_commit(&self, tree: &str, parents: &[String], note: &str) -> Result<String> {
         let mut git = self.clone();
         for role in ["AUTHOR", "COMMITTER"] {
-            for (part, value) in [("NAME", "AgentHub"), ("EMAIL", "agenthub@localhost"), ("DATE", "@1000000000 +0000")]
-            {
+            for (part, value) in [("NAME", "AgentHub"), ("EMAIL", "agenthub@localhost"), ("DATE", "@1000000000 +0000")] {
                 git = git.with(format!("GIT_{role}_{part}"), value);
             }
         }
-        let parents = parents.iter().flat_map(|parent| ["-p", parent]);
-        git.run(
-            &["commit-tree", "--no-gpg-sign", "-m", "AgentHub snapshot", tree]
-                .into_iter()
-                .chain(parents)
-                .collect::<Vec<_>>(),
-        )
-        .await
+        let message = format!("AgentHub snapshot{note}");
+        let mut args = vec!["commit-tree", "--no-gpg-sign", "-m", &message, tree];
+        args.extend(parents.iter().flat_map(|parent| ["-p", parent]));
+        git.run(&args).await
+    }
+
+    /// Whether two snapshots have the same files, whatever was committed in between. The older may have been tidied away.
+    pub async fn have_same_files(&self, older: &str, newer: &str) -> Result<bool> {
+        if older == newer {
+            return Ok(true);
+        }
+        let described = self.ask(&["rev-list", "--no-walk", "--no-commit-header", "--format=%T %s", older, newer, "--"]);
+        Ok(described.await?.is_some_and(|both| both.split_once('\n').is_some_and(|(a, b)| a == b)))
     }
 
     pub async fn empty_tree(&self) -> Result<String> {
