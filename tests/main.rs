@@ -15,6 +15,7 @@ mod changes {
     mod comments;
     mod files;
     mod forecast;
+    mod modes;
     mod pull_requests;
     mod setup;
     mod worktrees;

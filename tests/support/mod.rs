@@ -7,6 +7,7 @@ mod corpus;
 mod corpus_claude;
 mod corpus_codex;
 mod dice;
+mod drawn;
 mod mcp;
 mod process;
 mod repo;

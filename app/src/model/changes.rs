@@ -26,7 +26,63 @@ pub struct ChangedFile {
     /// git's ids of the content before and after. For a submodule, of its commits.
     pub old_id: Option<String>,
     pub new_id: Option<String>,
+    /// git's modes before and after: `100644`, `100755` if executable, `120000` for a link, `160000` for a submodule.
+    pub old_mode: Option<String>,
+    pub new_mode: Option<String>,
+    /// Null unless its lines end in another way than they did.
+    pub line_ends: Option<LineEndsChange>,
     pub submodule: bool,
+}
+
+named! {
+    LineEnds {
+        Lf = "LF",
+        Crlf = "CRLF",
+        Mixed = "mixed",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
+pub struct LineEndsChange {
+    pub old: LineEnds,
+    pub new: LineEnds,
+}
+
+named! {
+    /// What a file's modes say that its lines don't.
+    ModeRemark {
+        Executable = "executable",
+        BecameExecutable = "became_executable",
+        WasExecutable = "was_executable",
+        Link = "link",
+        BecameLink = "became_link",
+        WasLink = "was_link",
+        BecameSubmodule = "became_submodule",
+        WasSubmodule = "was_submodule",
+    }
+}
+
+impl ChangedFile {
+    pub fn mode_remark(&self) -> Option<ModeRemark> {
+        const PLAIN: Option<&str> = Some("100644");
+        const EXECUTABLE: Option<&str> = Some("100755");
+        const LINK: Option<&str> = Some("120000");
+        const SUBMODULE: Option<&str> = Some("160000");
+
+        match (self.old_mode.as_deref(), self.new_mode.as_deref()) {
+            (None, EXECUTABLE) => Some(ModeRemark::Executable),
+            (None | LINK, LINK) | (LINK, None) => Some(ModeRemark::Link),
+            (None, _) | (_, None) | (SUBMODULE, SUBMODULE) => None,
+            (_, LINK) => Some(ModeRemark::BecameLink),
+            (_, SUBMODULE) => Some(ModeRemark::BecameSubmodule),
+            (LINK, _) => Some(ModeRemark::WasLink),
+            (SUBMODULE, _) => Some(ModeRemark::WasSubmodule),
+            (PLAIN, EXECUTABLE) => Some(ModeRemark::BecameExecutable),
+            (EXECUTABLE, PLAIN) => Some(ModeRemark::WasExecutable),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -39,12 +39,24 @@ changes-later = More files ({ $count })
 diff-too-large = This file is too large to show.
 diff-binary = A binary file.
 diff-submodule = A submodule: { $old } → { $new }
+diff-mode =
+    { $remark ->
+        [executable] Executable
+        [became_executable] Made executable
+        [was_executable] No longer executable
+        [became_link] Replaced by a symbolic link
+        [was_link] Was a symbolic link, and is now a file
+        [became_submodule] Replaced by a submodule
+        [was_submodule] Was a submodule, and is now a file
+       *[link] A symbolic link
+    }
+diff-line-ends = Line ends: { $old } → { $new }
 diff-before = Before
 diff-after = After
 diff-no-lines =
     { $status ->
         [renamed] Renamed, with the same content.
-        [modified] Only its permissions have changed.
+        [modified] Its content is the same.
        *[other] An empty file.
     }
 comment-title = Comment on { $path }

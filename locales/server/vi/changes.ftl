@@ -35,12 +35,31 @@ changes-later = Các file tiếp theo ({ $count })
 diff-too-large = File này quá lớn để hiển thị.
 diff-binary = File nhị phân.
 diff-submodule = Submodule: { $old } → { $new }
+diff-mode =
+    { $remark ->
+        [executable] Có quyền thực thi
+        [became_executable] Được thêm quyền thực thi
+        [was_executable] Bị bỏ quyền thực thi
+        [became_link] Được thay bằng symlink
+        [was_link] Trước là symlink, nay là file thường
+        [became_submodule] Được thay bằng submodule
+        [was_submodule] Trước là submodule, nay là file thường
+       *[link] Symlink
+    }
+diff-line-ends =
+    Kiểu xuống dòng: { $old ->
+        [mixed] lẫn lộn
+       *[other] { $old }
+    } → { $new ->
+        [mixed] lẫn lộn
+       *[other] { $new }
+    }
 diff-before = Trước
 diff-after = Sau
 diff-no-lines =
     { $status ->
         [renamed] Đã đổi tên, nội dung giữ nguyên.
-        [modified] Chỉ quyền của file thay đổi.
+        [modified] Nội dung giữ nguyên.
        *[other] File rỗng.
     }
 comment-title = Nhận xét về { $path }

@@ -34,10 +34,28 @@ impl Diff {
         let PatchReply { patch } = client::get(&format!("/api/lanes/{id}/diff?since={since}"))?;
         if !patch.is_empty() {
             // A program that reads it needs the bytes as they are.
-            line(if std::io::stdout().is_terminal() { printable(&patch.replace("\r\n", "\n")) } else { patch });
+            line(if std::io::stdout().is_terminal() { for_a_terminal(&patch) } else { patch });
         }
         Ok(())
     }
+}
+
+/// A changed line shows its carriage return as git does, or a change of line ends would be identical lines.
+fn for_a_terminal(patch: &str) -> String {
+    let shown = |line: &str| match line.strip_suffix('\r') {
+        Some(text) if line.starts_with(['+', '-']) => format!("{text}^M"),
+        Some(text) => text.to_owned(),
+        None => line.to_owned(),
+    };
+    printable(&patch.split('\n').map(shown).collect::<Vec<_>>().join("\n"))
+}
+
+/// What has changed that the counts of lines don't show.
+fn remarks(file: &ChangedFile) -> String {
+    let mode = file.mode_remark().map(|remark| text!("diff-mode", remark = remark.as_str()));
+    let line_ends =
+        file.line_ends.map(|ends| text!("diff-line-ends", old = ends.old.as_str(), new = ends.new.as_str()));
+    mode.into_iter().chain(line_ends).collect::<Vec<_>>().join(". ")
 }
 
 fn describe(changes: &Changes, since: &str) -> String {
@@ -48,6 +66,7 @@ fn describe(changes: &Changes, since: &str) -> String {
             printable(&path),
             format!("+{}", file.added),
             format!("−{}", file.removed),
+            remarks(file),
         ]
     };
     let conflict = |Conflict { lane_id, paths }: &Conflict| match lane_id {

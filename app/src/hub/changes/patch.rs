@@ -13,6 +13,7 @@ const KEPT: usize = 3;
 /// A shorter diff is asked for only once.
 const WORTH_KEEPING: usize = 200;
 
+/// The text of a line that ends in CRLF keeps its carriage return.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Line {
     /// A hunk's `@@` line, or git's remark that a file ends without a newline.
@@ -30,6 +31,14 @@ pub enum Line {
         new: u32,
         text: String,
     },
+}
+
+impl Line {
+    pub fn text(&self) -> &str {
+        let (Self::Remark(text) | Self::Same { text, .. } | Self::Removed { text, .. } | Self::Added { text, .. }) =
+            self;
+        text
+    }
 }
 
 type Versions = (Option<String>, Option<String>);
@@ -55,7 +64,10 @@ pub async fn lines(
     }
     let whole = async |id: &str, line: fn(u32, String) -> Line| {
         git.blob(id).await.map(|bytes| {
-            (1..).zip(String::from_utf8_lossy(&bytes).lines()).map(|(number, text)| line(number, text.into())).collect()
+            (1..)
+                .zip(String::from_utf8_lossy(&bytes).split_terminator('\n'))
+                .map(|(number, text)| line(number, text.into()))
+                .collect()
         })
     };
     let lines = Arc::new(match &versions {
@@ -88,7 +100,7 @@ fn parse(hunks: &str) -> Vec<Line> {
             Line::Remark(line.into())
         }
     };
-    hunks.lines().skip_while(|line| !line.starts_with("@@")).map(line).collect()
+    hunks.split_terminator('\n').skip_while(|line| !line.starts_with("@@")).map(line).collect()
 }
 
 #[cfg(test)]
@@ -103,7 +115,7 @@ mod tests {
         let expected = [
             Remark("@@ -7,2 +9 @@ fn a".into()),
             Removed { old: 7, text: "-- gone".into() },
-            Same { old: 8, new: 9, text: "@@ kept".into() },
+            Same { old: 8, new: 9, text: "@@ kept\r".into() },
             Added { new: 10, text: "++ new".into() },
             Remark("\\ No newline at end of file".into()),
         ];

@@ -22,7 +22,9 @@ impl Git {
     }
 
     pub async fn changed_files(&self, from: &str, to: &str) -> Result<Vec<ChangedFile>> {
-        Ok(parse(&self.diff_trees(&["-z", "--raw", "--numstat"], from, to).await?))
+        let mut files = parse(&self.diff_trees(&["-z", "--raw", "--numstat"], from, to).await?);
+        self.compare_line_ends(&mut files).await?;
+        Ok(files)
     }
 
     pub async fn differ(&self, a: &str, b: &str) -> Result<bool> {
@@ -62,8 +64,10 @@ fn parse(listing: &str) -> Vec<ChangedFile> {
                 Some("R") => FileStatus::Renamed,
                 _ => FileStatus::Modified,
             };
-            let id = |id: &str| id.contains(|digit| digit != '0').then(|| id.to_owned());
-            let (old_path, path) = ((status == FileStatus::Renamed).then(&mut path), path());
+            // The side that lacks the file has zeros for its id and its mode.
+            let present = |value: &str| value.contains(|digit| digit != '0').then(|| value.to_owned());
+            let old_path = (status == FileStatus::Renamed).then(&mut path);
+            let path = path();
             places.insert(path.clone(), files.len());
             let submodule = [old_mode, new_mode].contains(&SUBMODULE_MODE);
             files.push(ChangedFile {
@@ -73,8 +77,11 @@ fn parse(listing: &str) -> Vec<ChangedFile> {
                 added: 0,
                 removed: 0,
                 binary: false,
-                old_id: id(old),
-                new_id: id(new),
+                old_id: present(old),
+                new_id: present(new),
+                old_mode: present(old_mode),
+                new_mode: present(new_mode),
+                line_ends: None,
                 submodule,
             });
         } else if let [added, removed, name] = field.splitn(3, '\t').collect::<Vec<_>>()[..] {

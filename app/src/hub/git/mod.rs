@@ -4,6 +4,7 @@ mod branches;
 mod commit;
 mod diff;
 mod drivers;
+mod line_ends;
 mod merge;
 mod provision;
 mod snapshot;

@@ -43,8 +43,13 @@ pub struct Files<'a> {
     pub notes: Option<(&'a HashMap<String, String>, &'a [Comment])>,
 }
 
-fn version(file: &ChangedFile) -> String {
+fn blob(file: &ChangedFile) -> String {
     file.new_id.clone().or(file.old_id.clone()).unwrap_or_default()
+}
+
+/// What a viewed mark is for. It has the mode too, so that a file which is made executable is read again.
+fn version(file: &ChangedFile) -> String {
+    format!("{} {}", blob(file), file.new_mode.as_deref().unwrap_or_default())
 }
 
 impl Files<'_> {
@@ -53,7 +58,9 @@ impl Files<'_> {
     }
 
     fn is_viewed(&self, file: &ChangedFile) -> bool {
-        self.notes.is_some_and(|(viewed, _)| viewed.get(&file.path) == Some(&version(file)))
+        let mark = self.notes.and_then(|(viewed, _)| viewed.get(&file.path));
+        // A mark that was made through the API names only the content.
+        mark.is_some_and(|mark| *mark == version(file) || *mark == blob(file))
     }
 
     fn status(&self, file: &ChangedFile) -> impl IntoView + use<> {
@@ -81,6 +88,16 @@ impl Files<'_> {
             open = parts;
         }
         view! { <nav class="tree" aria-label=self.pen.text("changes-files")><ul>{rows}</ul></nav> }.into_any()
+    }
+
+    /// What has changed that the lines don't show.
+    fn remarks(&self, file: &ChangedFile) -> impl IntoView + use<> {
+        let pen = self.pen;
+        let mode = file.mode_remark().map(|remark| pen.message("diff-mode", message_args!(remark = remark.as_str())));
+        let line_ends = file
+            .line_ends
+            .map(|ends| pen.message("diff-line-ends", message_args!(old = ends.old.as_str(), new = ends.new.as_str())));
+        mode.into_iter().chain(line_ends).map(|words| view! { <p class="file-remark">{words}</p> }).collect_view()
     }
 
     fn content(&self, file: &ChangedFile) -> AnyView {
@@ -151,6 +168,7 @@ impl Files<'_> {
                         <code title=name.clone()><bdi>{name.clone()}</bdi></code>
                         {(!file.binary).then(|| controls::lines(self.pen, std::slice::from_ref(file)))}
                     </summary>
+                    {self.remarks(file)}
                     {self.content(file)}
                 </details>
             </div>

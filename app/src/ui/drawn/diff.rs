@@ -10,7 +10,7 @@ use super::{Pen, comments, html};
 use crate::hub::Hub;
 use crate::hub::changes::notes;
 use crate::hub::changes::patch::{self, Line};
-use crate::model::{Comment, LaneId, Language, Locale, Result, shortened};
+use crate::model::{Comment, LaneId, Language, LineEnds, Locale, Result, shortened};
 
 const ROWS_IN_PART: usize = 200;
 const MAX_LINE_CHARS: usize = 20_000;
@@ -54,15 +54,34 @@ fn partners(lines: &[Line]) -> Vec<Option<usize>> {
     partners
 }
 
+/// A browser would take a carriage return in the middle of a line for the start of another.
 fn text(line: &Line) -> String {
-    let (Line::Remark(text) | Line::Same { text, .. } | Line::Removed { text, .. } | Line::Added { text, .. }) = line;
-    without_tabs(&shortened(text, MAX_LINE_CHARS))
+    let text = line.text().strip_suffix('\r').unwrap_or(line.text());
+    without_tabs(&shortened(text, MAX_LINE_CHARS)).replace('\r', "␍")
+}
+
+/// How one of the lines ends. None for a remark, and for a last line that has no end.
+fn line_end(lines: &[Line], index: usize) -> Option<LineEnds> {
+    let is_unended = matches!(lines.get(index + 1), Some(Line::Remark(remark)) if remark.starts_with('\\'));
+    match &lines[index] {
+        Line::Remark(_) => None,
+        line if line.text().ends_with('\r') => Some(LineEnds::Crlf),
+        _ if is_unended => None,
+        _ => Some(LineEnds::Lf),
+    }
+}
+
+fn has_both_line_ends(lines: &[Line]) -> bool {
+    let has = |end: LineEnds| (0..lines.len()).any(|index| line_end(lines, index) == Some(end));
+    has(LineEnds::Crlf) && has(LineEnds::Lf)
 }
 
 struct Painter<'a> {
     lines: &'a [Line],
     partners: Vec<Option<usize>>,
     tokens: HashMap<usize, Tokens>,
+    /// Where all lines end alike, naming each end would only be noise.
+    shows_line_ends: bool,
 }
 
 impl Painter<'_> {
@@ -84,9 +103,10 @@ impl Painter<'_> {
         let changed = self.partners[index]
             .map(|other| highlight::changed_words(&text(&self.lines[index]), &text(&self.lines[other])));
         let painted = highlight::painted(tokens, &changed.unwrap_or_default());
+        let end = line_end(self.lines, index).filter(|_| self.shows_line_ends).map(LineEnds::as_str);
         match self.lines[index] {
-            Line::Removed { .. } => view! { <del>{painted}</del> }.into_any(),
-            Line::Added { .. } => view! { <ins>{painted}</ins> }.into_any(),
+            Line::Removed { .. } => view! { <del data-end=end>{painted}</del> }.into_any(),
+            Line::Added { .. } => view! { <ins data-end=end>{painted}</ins> }.into_any(),
             _ => view! { <code>{painted}</code> }.into_any(),
         }
     }
@@ -143,7 +163,8 @@ pub async fn part(hub: &Hub, lane: LaneId, part: Part) -> Result<String> {
     let mut notes = notes::comments(hub, lane).await?;
     notes.retain(|comment| comment.path == part.path);
     crate::hub::blocking(move || {
-        let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new() };
+        let shows_line_ends = part.old.is_some() && part.new.is_some() && has_both_line_ends(&lines);
+        let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new(), shows_line_ends };
         let opposite = |index: usize| painter.partners[index].filter(|_| part.split);
         let rows: Vec<_> = (0..lines.len()).filter(|index| opposite(*index).is_none_or(|other| other > *index)).collect();
         let own: Vec<Vec<_>> =
