@@ -16,6 +16,7 @@ mod changes {
     mod files;
     mod forecast;
     mod modes;
+    mod moved_comments;
     mod pull_requests;
     mod setup;
     mod worktrees;

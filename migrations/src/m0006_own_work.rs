@@ -1,6 +1,9 @@
 //! What a lane needs to know its own work, and checkpoints that are kept outside the user's repository.
 
 pub const SQL: &str = "
+ALTER TABLE comments ADD COLUMN blob TEXT;
+ALTER TABLE comments ADD COLUMN tree TEXT;
+
 ALTER TABLE lanes ADD COLUMN reviewed_commit TEXT;
 ALTER TABLE checkpoints ADD COLUMN folder TEXT;
 

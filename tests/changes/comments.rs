@@ -25,7 +25,7 @@ fn comments_reach_the_agent_as_one_message_with_the_lines_as_they_were() {
     app.becomes(&lane, "working");
     agent.receives(
         "\x1b[200~Please address these comments on your changes.\r\rREADME:1 (a removed line)\r> first\rKeep this\r\r\
-         ghi chú.md:2\r> hai\rWhy?\x1b[201~\r",
+         ghi chú.md (near line 1; the quoted line has since been changed or removed)\r> hai\rWhy?\x1b[201~\r",
     );
     assert_eq!(app.checkpoints(&lane)[0]["kind"], "turn_start");
 }

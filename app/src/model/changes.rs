@@ -163,9 +163,12 @@ pub struct NewComment {
 #[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
 pub struct Comment {
     pub id: CommentId,
+    /// The path and the line are those of the file as it is now. A removed line keeps the number that it had.
     pub path: String,
     pub line: Option<u32>,
     pub removed: bool,
+    /// The line has been changed or removed since the comment was made, and stood near `line`.
+    pub outdated: bool,
     /// The start of that line.
     pub quote: String,
     pub text: String,

@@ -63,6 +63,7 @@ comment-title = Comment on { $path }
 comment-label = Comment
 comment-line = Line
 comment-whole-file = The whole file
+comment-outdated = Its line has changed or is gone
 comment-add = Add comment
 comments-count =
     { $count ->

@@ -66,6 +66,7 @@ comment-title = Nhận xét về { $path }
 comment-label = Nhận xét
 comment-line = Dòng
 comment-whole-file = Toàn bộ file
+comment-outdated = Dòng này đã bị sửa hoặc xóa
 comment-add = Thêm nhận xét
 comments-count = { $count } nhận xét
 comments-send = Gửi cho agent

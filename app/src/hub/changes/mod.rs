@@ -1,5 +1,6 @@
 //! What each lane has changed. All of it comes from snapshots, so looking never disturbs the agent.
 
+mod anchors;
 pub mod checkpoints;
 mod forecast;
 pub mod notes;

@@ -84,7 +84,7 @@ pub async fn lines(
     Ok(Some(lines))
 }
 
-fn parse(hunks: &str) -> Vec<Line> {
+pub(super) fn parse(hunks: &str) -> Vec<Line> {
     let (mut old, mut new) = (0, 0);
     let next = |number: &mut u32| std::mem::replace(number, number.saturating_add(1));
     let line = |line: &str| match line.split_at_checked(1) {

@@ -12,7 +12,12 @@ pub struct Model {
     pub id: CommentId,
     pub lane_id: LaneId,
     pub path: String,
+    /// The path and the line are as they were when the comment was made.
     pub line: Option<u32>,
+    /// The version of the file that `line` counts in.
+    pub blob: Option<String>,
+    /// The lane's files at that time, by which a rename is followed. Nothing keeps this or the blob from being pruned.
+    pub tree: Option<String>,
     pub is_removed: bool,
     pub quote: String,
     pub text: String,

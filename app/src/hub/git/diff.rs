@@ -35,6 +35,14 @@ impl Git {
         self.diff_trees(&["--patch"], from, to).await
     }
 
+    /// The id of whatever a tree has at a path, if anything.
+    pub async fn object_at(&self, tree: &str, path: &str) -> Result<Option<String>> {
+        if path.is_empty() {
+            return Ok(None);
+        }
+        self.ask(&["rev-parse", "--verify", "--quiet", &format!("{tree}:{path}")]).await
+    }
+
     pub async fn blob_size(&self, id: &str) -> Result<u64> {
         Ok(self.run(&["cat-file", "-s", id]).await?.parse().unwrap_or(0))
     }

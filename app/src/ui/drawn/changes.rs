@@ -130,7 +130,7 @@ impl Files<'_> {
                 // A new or deleted file has one side.
                 split: self.asked.split == Some(true) && file.old_id.is_some() && file.new_id.is_some(),
                 from: 0,
-                comments: comments.map(|comment| comment.id.0).sum(),
+                comments: comments.map(|comment| comment.id.to_string()).collect::<Vec<_>>().join(","),
                 language: pen.language,
             };
             part.placeholder(

@@ -26,7 +26,11 @@ pub fn inline(pen: &Pen, lane: LaneId, comment: &Comment) -> AnyView {
 pub fn tray(pen: &Pen, lane: LaneId, comments: &[Comment]) -> Option<AnyView> {
     let entry = |comment: &Comment| {
         let place = format!("{}{}", comment.path, comment.line.map(|line| format!(":{line}")).unwrap_or_default());
-        view! { <li class="note">{(!place.is_empty()).then(|| view! { <code>{place}</code> })}{words(pen, lane, comment)}</li> }
+        let place = (!place.is_empty()).then(|| view! { <code>{place}</code> });
+        let outdated = comment
+            .outdated
+            .then(|| view! { <span class="hint" title=comment.quote.clone()>{pen.text("comment-outdated")}</span> });
+        view! { <li class="note">{place}{outdated}{words(pen, lane, comment)}</li> }
     };
     let send = Button::new(pen.text("comments-send"), "POST", lane, "comments/send")
         .primary()

@@ -10,7 +10,7 @@ use super::{Pen, comments, html};
 use crate::hub::Hub;
 use crate::hub::changes::notes;
 use crate::hub::changes::patch::{self, Line};
-use crate::model::{Comment, LaneId, Language, LineEnds, Locale, Result, shortened};
+use crate::model::{Comment, CommentId, LaneId, Language, LineEnds, Locale, Result, shortened};
 
 const ROWS_IN_PART: usize = 200;
 const MAX_LINE_CHARS: usize = 20_000;
@@ -22,8 +22,9 @@ pub struct Part {
     pub new: Option<String>,
     pub split: bool,
     pub from: usize,
-    /// These two only make the address another when the part would be drawn differently.
-    pub comments: i64,
+    /// The ids of the comments on this file, with commas between.
+    #[serde(default)]
+    pub comments: String,
     pub language: Language,
 }
 
@@ -135,21 +136,24 @@ impl Painter<'_> {
     }
 }
 
-/// The line that still reads as the comment's did: in the same place, or else the only such line.
+/// The line that a comment is shown under, given that it has been moved to the diff's new side.
 fn place_of(comment: &Comment, lines: &[Line]) -> Option<usize> {
-    let wanted = comment.line?;
-    let alike = lines.iter().enumerate().filter_map(|(index, line)| {
-        let (number, text, is_removed) = match line {
-            Line::Removed { old, text } => (old, text, true),
-            Line::Same { new, text, .. } | Line::Added { new, text } => (new, text, false),
-            Line::Remark(_) => return None,
-        };
-        let is_same = text.trim() == comment.quote
-            || comment.quote.strip_suffix('…').is_some_and(|start| text.trim().starts_with(start));
-        (is_same && is_removed == comment.removed).then_some((index, *number))
+    let wanted = comment.line.filter(|_| !comment.outdated)?;
+    if comment.removed {
+        return place_among_removed(&comment.quote, wanted, lines);
+    }
+    lines.iter().position(|line| matches!(line, Line::Same { new, .. } | Line::Added { new, .. } if *new == wanted))
+}
+
+/// The old side differs from one comparison to another, so this goes by the quote: the removed line that reads so in
+/// the same place, or else the only such line.
+fn place_among_removed(quote: &str, wanted: u32, lines: &[Line]) -> Option<usize> {
+    let alike = lines.iter().enumerate().filter_map(|(index, line)| match line {
+        Line::Removed { old, text } if notes::quote_of(text) == quote => Some((index, *old)),
+        _ => None,
     });
     match alike.collect::<Vec<_>>()[..] {
-        [(only, _)] if comment.quote.chars().any(char::is_alphanumeric) => Some(only),
+        [(only, _)] if quote.chars().any(char::is_alphanumeric) => Some(only),
         ref all => all.iter().find(|(_, number)| *number == wanted).map(|(index, _)| *index),
     }
 }
@@ -160,8 +164,8 @@ pub async fn part(hub: &Hub, lane: LaneId, part: Part) -> Result<String> {
     let Some(lines) = patch::lines(hub, lane, part.old.clone(), part.new.clone()).await? else {
         return Ok(html(view! { <p class="hint">{pen.text("diff-too-large")}</p> }));
     };
-    let mut notes = notes::comments(hub, lane).await?;
-    notes.retain(|comment| comment.path == part.path);
+    let ids = part.comments.split(',').filter_map(|id| id.parse().ok()).map(CommentId).collect();
+    let notes = notes::comments_in(hub, lane, ids, part.new.as_deref()).await?;
     crate::hub::blocking(move || {
         let shows_line_ends = part.old.is_some() && part.new.is_some() && has_both_line_ends(&lines);
         let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new(), shows_line_ends };
