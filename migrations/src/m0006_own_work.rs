@@ -4,6 +4,16 @@ pub const SQL: &str = "
 ALTER TABLE comments ADD COLUMN blob TEXT;
 ALTER TABLE comments ADD COLUMN tree TEXT;
 
+CREATE TABLE dropped_gates (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    lane_id    INTEGER NOT NULL REFERENCES lanes (id),
+    pipeline   TEXT NOT NULL,
+    stage      TEXT NOT NULL,
+    was_open   BOOLEAN NOT NULL,
+    landed_in  TEXT
+);
+CREATE INDEX dropped_gates_by_lane ON dropped_gates (lane_id);
+
 ALTER TABLE lanes ADD COLUMN reviewed_commit TEXT;
 ALTER TABLE checkpoints ADD COLUMN folder TEXT;
 

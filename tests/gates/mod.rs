@@ -3,6 +3,7 @@
 mod autopilot;
 mod checks;
 mod commands;
+mod dropped;
 mod handoff;
 mod landing;
 mod later;

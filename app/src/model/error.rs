@@ -124,6 +124,7 @@ errors! {
     StaleSettings => 409 "ESTALE" "error-stale-settings",
     NotTrusted => 409 "EUNTRUSTED" "error-not-trusted",
     GatesOpen { stages: Names } => 409 "EGATE" "error-gates-open",
+    GatesDropped { stages: Names } => 409 "EGATE" "error-gates-dropped",
     FailsWhenMerged { stage: String, detail: String } => 409 "EGATE" "error-fails-when-merged",
     NoSuchGate { value: String, choices: String } => 400 "EBADSTAGE" "error-no-gate",
     GateIsRunning => 409 "ERUNNING" "error-gate-running",

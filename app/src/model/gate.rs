@@ -62,6 +62,8 @@ pub struct Gates {
     pub gates: Vec<GateReport>,
     /// The other tool's review, if one was asked for and no gate has it.
     pub review: Option<GateReport>,
+    /// The stages of a former pipeline whose gates were open when it was changed. Landing past them is an override.
+    pub dropped: Vec<String>,
     pub overrides: Vec<Override>,
     /// Names the files that these states are for.
     pub version: String,

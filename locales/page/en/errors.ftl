@@ -135,6 +135,7 @@ error-too-much-output = Stopped { $program }, which printed more than { $limit }
 error-cancelled = It was cancelled.
 error-timed-out = Stopped { $program } at its time limit of { $seconds } s.
 error-gates-open = These gates have not passed for the files as they are now: { $stages }
+error-gates-dropped = The lane's pipeline was changed while these gates were open: { $stages }. Change it back and pass them, or override them when you land.
 error-fails-when-merged = The base has moved, and “{ $stage }” fails on the merged result. Update the lane from its base, and fix it there. { $detail }
 error-no-gate = There is no such gate at “{ $value }”. These stages have one: { $choices }
 error-gate-running = A gate is already running in this lane. Wait for it, or stop it.

@@ -135,6 +135,7 @@ error-too-much-output = Đã dừng { $program } vì in ra quá { $limit } MB.
 error-cancelled = Thao tác đã bị huỷ.
 error-timed-out = Đã dừng { $program } vì quá giới hạn { $seconds } giây.
 error-gates-open = Các cổng kiểm tra này chưa đạt với các file hiện tại: { $stages }
+error-gates-dropped = Lane đã đổi pipeline khi các cổng này chưa đạt: { $stages }. Hãy đổi lại pipeline cũ và chạy cho đạt, hoặc chọn bỏ qua các cổng khi gộp.
 error-fails-when-merged = Nhánh gốc đã thay đổi và “{ $stage }” không đạt trên kết quả merge. Hãy cập nhật lane từ nhánh gốc rồi sửa trong lane. { $detail }
 error-no-gate = Không có cổng kiểm tra loại này ở “{ $value }”. Các giai đoạn có cổng: { $choices }
 error-gate-running = Lane này đang chạy một cổng kiểm tra. Hãy chờ hoặc dừng nó.

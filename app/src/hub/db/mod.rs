@@ -6,6 +6,7 @@ pub mod browser;
 pub mod checkpoint;
 pub mod comment;
 mod connection;
+pub mod dropped_gate;
 pub mod evidence;
 pub mod faults;
 pub mod landing;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 
-use super::report;
+use super::{dropped, report};
 use super::running::Claim;
 use crate::hub::changes::work::Work;
 use crate::hub::db::overridden;
@@ -32,7 +32,8 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
         }
         governing => governing?,
     };
-    if governing.rules.is_empty() {
+    let dropped = dropped::list(hub, &work.row, &governing.rules).await?;
+    if governing.rules.is_empty() && dropped.is_empty() {
         return Ok(clearance);
     }
     let capped = &changes::look(hub, work).await?.snapshot;
@@ -41,30 +42,59 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
         return Err(Error::FilesMoved);
     }
     let version = work.version(capped);
+    let is_merged = result != landing.tree;
     for rule in governing.rules {
-        let is_open = report(hub, work.row.id, &rule, &version).await?.gate.state != GateState::Passed;
-        let is_due_again = matches!(rule.test, Test::Check(_)) && result != landing.tree;
-        if is_open || (is_due_again && request.override_gates) {
-            clearance.overridden.push(rule.stage);
-        } else if is_due_again {
-            clearance.checks.push(rule);
+        match report(hub, work.row.id, &rule, &version).await?.gate.state {
+            GateState::Passed => clearance.repeat_if_merged(rule, is_merged, request),
+            _ => clearance.note_override(rule.stage),
         }
     }
-    match clearance.overridden.is_empty() || request.override_gates {
-        true if !clearance.checks.is_empty() && !governing.is_trusted => Err(Error::NotTrusted),
-        true => Ok(Clearance { setup: governing.setup, ..clearance }),
-        false => Err(Error::GatesOpen { stages: Names(clearance.overridden) }),
+    let has_open_gates = !clearance.overridden.is_empty();
+    for gate in dropped {
+        match report(hub, work.row.id, &gate.rule, &version).await?.gate.state {
+            // Otherwise a change of pipeline would get a lane past a check that fails only on the merged result.
+            GateState::Passed => clearance.repeat_if_merged(gate.rule, is_merged, request),
+            state if gate.is_owed(state) => clearance.note_override(gate.rule.stage),
+            _ => {}
+        }
     }
+
+    if !clearance.overridden.is_empty() && !request.override_gates {
+        let stages = Names(clearance.overridden);
+        return Err(if has_open_gates { Error::GatesOpen { stages } } else { Error::GatesDropped { stages } });
+    }
+    if clearance.has_checks() && !governing.is_trusted {
+        return Err(Error::NotTrusted);
+    }
+    Ok(Clearance { setup: governing.setup, ..clearance })
 }
 
 /// Takes back the record of an override whose commit didn't land after all.
 pub async fn withdraw(hub: &Hub, lane: LaneId, commit: &str) -> Result<()> {
     let own = overridden::Entity::delete_many().filter(overridden::Column::LaneId.eq(lane));
     own.filter(overridden::Column::CommitId.eq(commit)).exec(&hub.db).await?;
-    Ok(())
+    dropped::reopen(hub, lane, commit).await
 }
 
 impl Clearance {
+    fn note_override(&mut self, stage: String) {
+        if !self.overridden.contains(&stage) {
+            self.overridden.push(stage);
+        }
+    }
+
+    /// A check that has passed on the lane's files has to pass on the merged ones too.
+    fn repeat_if_merged(&mut self, rule: Rule, is_merged: bool, request: &Land) {
+        if !is_merged || !matches!(rule.test, Test::Check(_)) {
+            return;
+        }
+        if request.override_gates {
+            self.note_override(rule.stage);
+        } else {
+            self.checks.push(rule);
+        }
+    }
+
     pub fn has_checks(&self) -> bool {
         !self.checks.is_empty()
     }
@@ -92,7 +122,7 @@ impl Clearance {
         Ok(())
     }
 
-    /// Notes an override, if there was one.
+    /// Notes an override, if there was one. The gates of former pipelines ask nothing of later work.
     pub async fn record(self, hub: &Hub, work: &Work, commit: &str) -> Result<()> {
         if !self.overridden.is_empty() {
             let row = overridden::ActiveModel {
@@ -104,6 +134,6 @@ impl Clearance {
             };
             row.insert(&hub.db).await?;
         }
-        Ok(())
+        dropped::settle(hub, work.row.id, commit).await
     }
 }

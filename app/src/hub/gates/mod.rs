@@ -1,5 +1,6 @@
 //! Gates: what each stage of a lane's pipeline asks for, and whether the files as they are now have it.
 
+pub(super) mod dropped;
 mod job;
 pub(super) mod landing;
 mod review;
@@ -101,7 +102,8 @@ async fn gather(hub: &Hub, work: &Work, version: String) -> Result<Gates> {
         commit: row.commit_id,
         created_at: row.created_at,
     });
-    Ok(Gates { gates, review, overrides: overrides.collect(), version })
+    let dropped = dropped::owed(hub, &work.row, &rules, &version).await?;
+    Ok(Gates { gates, review, dropped, overrides: overrides.collect(), version })
 }
 
 pub(super) async fn current_version(hub: &Hub, work: &Work) -> Result<String> {

@@ -21,10 +21,14 @@ pub(super) use self::ports::add_ports;
 pub use self::removal::{plan_removal, remove};
 pub use self::worktree::{create_worktree, preview_worktree};
 use super::db::lane::{self, State};
-use super::{Hub, board, git, pipelines};
+use super::{Hub, board, gates, git, pipelines};
 use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
 
 pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
+    if let Some(name) = given(&request.pipeline) {
+        // This looks at the lane's files, which can take too long to hold the lane's lock for.
+        gates::dropped::note_before_switch(hub, id, name).await?;
+    }
     let _lane = hub.lane_locks.hold(id).await;
     let row = lane::active(&hub.db, id).await?;
     let mut change = match given(&request.pipeline) {

@@ -8,7 +8,7 @@ use super::{Pen, html};
 use crate::hub::{Hub, gates, trust};
 use crate::message_args;
 use crate::model::{
-    Call, DEFAULT_COST_LIMIT, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Result,
+    Call, DEFAULT_COST_LIMIT, Error, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Problem, Result,
 };
 
 fn stop(pen: &Pen, lane: LaneId) -> AnyView {
@@ -144,6 +144,10 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
         );
         view! { <p class="hint overridden">{pen.message("gates-overridden", args)}</p> }
     };
+    let dropped = (!all.dropped.is_empty()).then(|| {
+        let words = Problem::from(Error::GatesDropped { stages: Names(all.dropped) }).message(pen.language);
+        view! { <p class="conflict" id="dropped-gates">{words}</p> }
+    });
     let rows =
         all.gates.into_iter().chain(all.review).map(|report| row(pen, lane, &all.version, report)).collect_view();
     Ok(html(view! {
@@ -154,6 +158,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
                 {review_button(pen, lane)}
             </div>
             <ol id="gate-list">{rows}</ol>
+            {dropped}
             {all.overrides.into_iter().map(overridden).collect_view()}
             {(has_gates || lane.autopilot.is_some()).then(|| autopilot(pen, lane))}
             {(!has_gates).then(|| view! { <p class="hint">{pen.text("gates-none")}</p><pre class="quote">{EXAMPLE}</pre> })}
