@@ -153,6 +153,7 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
         ..lane::change(new)
     };
     linked.update(&hub.db).await?;
+    gates::dropped::hand_on(hub, row.id, new).await?;
     // What has landed already is no part of the new lane's changes either.
     if let Some(landed) = landing::last_done(row.id).one(&hub.db).await? {
         landing::ActiveModel { id: NotSet, lane_id: Set(new), ..landed.into_active_model().reset_all() }
