@@ -7,6 +7,7 @@ mod dropped;
 mod handoff;
 mod landing;
 mod later;
+mod merged_result;
 mod race;
 mod restarts;
 mod review;

@@ -30,6 +30,21 @@ pub fn spare_watches() -> usize {
     limit.and_then(|limit| limit.trim().parse::<usize>().ok()).map_or(100_000, |limit| limit / 4)
 }
 
+/// Whether a copy of this file in that directory would share its data, and so take neither time nor space.
+#[cfg(target_os = "linux")]
+pub fn can_clone(file: &Path, directory: &Path) -> bool {
+    let Ok(original) = std::fs::File::open(file) else { return false };
+    let Ok(copy) = tempfile::tempfile_in(directory) else { return false };
+    rustix::fs::ioctl_ficlone(copy, original).is_ok()
+}
+
+/// APFS shares the data of any copy within one volume.
+#[cfg(not(target_os = "linux"))]
+pub fn can_clone(file: &Path, directory: &Path) -> bool {
+    let device = |path: &Path| path.metadata().ok().map(|found| std::os::unix::fs::MetadataExt::dev(&found));
+    device(file) == device(directory)
+}
+
 /// Every live process below this one.
 pub fn descendants() -> Vec<Pid> {
     let Some(system) = processes(ProcessRefreshKind::nothing()) else { return Vec::new() };

@@ -126,6 +126,7 @@ errors! {
     GatesOpen { stages: Names } => 409 "EGATE" "error-gates-open",
     GatesDropped { stages: Names } => 409 "EGATE" "error-gates-dropped",
     FailsWhenMerged { stage: String, detail: String } => 409 "EGATE" "error-fails-when-merged",
+    FailsWithoutLargeFiles { stage: String, paths: Names, detail: String } => 409 "EGATE" "error-fails-without-large",
     NoSuchGate { value: String, choices: String } => 400 "EBADSTAGE" "error-no-gate",
     GateIsRunning => 409 "ERUNNING" "error-gate-running",
     GateStopped => 409 "ESTALE" "error-gate-stopped",

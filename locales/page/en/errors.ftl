@@ -137,6 +137,7 @@ error-timed-out = Stopped { $program } at its time limit of { $seconds } s.
 error-gates-open = These gates have not passed for the files as they are now: { $stages }
 error-gates-dropped = The lane's pipeline was changed while these gates were open: { $stages }. Change it back and pass them, or override them when you land.
 error-fails-when-merged = The base has moved, and “{ $stage }” fails on the merged result. Update the lane from its base, and fix it there. { $detail }
+error-fails-without-large = The base has moved, and “{ $stage }” fails on the merged result. It ran without these ignored files of the lane, which are too large to copy: { $paths }. Update the lane from its base, and run the check there. { $detail }
 error-no-gate = There is no such gate at “{ $value }”. These stages have one: { $choices }
 error-gate-running = A gate is already running in this lane. Wait for it, or stop it.
 error-gate-stopped = The gate was stopped.

@@ -137,6 +137,7 @@ error-timed-out = Đã dừng { $program } vì quá giới hạn { $seconds } gi
 error-gates-open = Các cổng kiểm tra này chưa đạt với các file hiện tại: { $stages }
 error-gates-dropped = Lane đã đổi pipeline khi các cổng này chưa đạt: { $stages }. Hãy đổi lại pipeline cũ và chạy cho đạt, hoặc chọn bỏ qua các cổng khi gộp.
 error-fails-when-merged = Nhánh gốc đã thay đổi và “{ $stage }” không đạt trên kết quả merge. Hãy cập nhật lane từ nhánh gốc rồi sửa trong lane. { $detail }
+error-fails-without-large = Nhánh gốc đã thay đổi và “{ $stage }” không đạt trên kết quả merge. Lệnh này chạy mà thiếu các file bị git bỏ qua sau đây, vì chúng quá lớn để sao chép: { $paths }. Hãy cập nhật lane từ nhánh gốc rồi chạy kiểm tra trong lane. { $detail }
 error-no-gate = Không có cổng kiểm tra loại này ở “{ $value }”. Các giai đoạn có cổng: { $choices }
 error-gate-running = Lane này đang chạy một cổng kiểm tra. Hãy chờ hoặc dừng nó.
 error-gate-stopped = Cổng kiểm tra đã bị dừng.

@@ -7,6 +7,7 @@ gates-overridden = { $time }: { $commit } was landed with these gates overridden
 gate-run = Run
 gate-approve = Approve
 gate-yours = Your approval
+gate-copying = Copying the lane's ignored files to the merged result
 gate-log = Log
 review-ask = Ask { $tool } to review
 review-by = Review by { $tool }

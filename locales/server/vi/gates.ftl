@@ -7,6 +7,7 @@ gates-overridden = { $time }: { $commit } được gộp và bỏ qua các cổn
 gate-run = Chạy
 gate-approve = Duyệt
 gate-yours = Bạn duyệt
+gate-copying = Đang chép các file bị git bỏ qua của lane sang kết quả merge
 gate-log = Nhật ký
 review-ask = Nhờ { $tool } review
 review-by = Do { $tool } review

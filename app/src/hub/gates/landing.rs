@@ -1,18 +1,21 @@
 //! What the gates ask of a landing.
 
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
+use tokio_util::sync::CancellationToken;
 
-use super::{dropped, report};
+use super::ignored_files::Copier;
 use super::running::Claim;
+use super::{Outcome, dropped, report};
 use crate::hub::changes::work::Work;
 use crate::hub::db::overridden;
 use crate::hub::git::{Reach, Snapshot};
 use crate::hub::lanes::prepare;
 use crate::hub::pipelines::settings::{Rule, Test};
-use crate::hub::{Hub, changes, trust};
-use crate::model::{Error, GateState, Land, LaneId, Names, Result, Time, ending};
+use crate::hub::{Hub, blocking, changes, operations, process, trust};
+use crate::model::{Error, GateState, Land, LaneId, Names, OperationStep, Result, Time, ending};
 
 /// Leave to land a lane's files.
 pub struct Clearance {
@@ -76,6 +79,40 @@ pub async fn withdraw(hub: &Hub, lane: LaneId, commit: &str) -> Result<()> {
     dropped::reopen(hub, lane, commit).await
 }
 
+/// Returns the names of what was too large to copy.
+async fn copy_ignored(
+    claim: &Claim,
+    shown_as: &Rule,
+    work: &Work,
+    ignored: &[PathBuf],
+    merged: &Path,
+) -> Result<Vec<String>> {
+    let stop = CancellationToken::new();
+    let copier = Copier::new(&work.workdir.top, merged, stop.clone());
+    let ignored = ignored.to_vec();
+    let mut copying = pin!(blocking(move || copier.copy_all(&ignored)));
+
+    match process::unless_cancelled(claim.run_as(shown_as, &mut copying)).await {
+        Ok(Ok(copied)) => copied?,
+        Ok(Err(stopped)) | Err(stopped) => {
+            // The worktree is removed next, so nothing may still be writing to it.
+            stop.cancel();
+            copying.await.and(Err(stopped))
+        }
+    }
+}
+
+fn failure(rule: &Rule, outcome: Outcome, left_out: Vec<String>) -> Error {
+    let said = outcome.verdict.err().map_or_else(|| ending(&outcome.log, 800), |error| error.to_string());
+    let stage = rule.stage.clone();
+    let detail = format!("\n{said}");
+    if left_out.is_empty() {
+        Error::FailsWhenMerged { stage, detail }
+    } else {
+        Error::FailsWithoutLargeFiles { stage, paths: Names(left_out), detail }
+    }
+}
+
 impl Clearance {
     fn note_override(&mut self, stage: String) {
         if !self.overridden.contains(&stage) {
@@ -100,23 +137,28 @@ impl Clearance {
     }
 
     /// Runs the checks in a new worktree that has the merged files. That is set up as a lane's would be, or, where the
-    /// repository has no command for that, borrows what the lane has installed.
+    /// repository has no command for that, gets a copy of the lane's ignored files.
     pub async fn check(&self, hub: &Hub, work: &Work, ignored: &[PathBuf], merged: &Path) -> Result<()> {
-        let Some(first) = self.checks.first() else { return Ok(()) };
-        let claim = Claim::new(hub, work.row.id, first)?;
-        prepare::copy_included(&work.row.repo, &merged.to_string_lossy()).await?;
-        prepare::submodules_of(hub, &work.row.repo, merged).await?;
-        for original in ignored.iter().filter(|_| self.setup.is_none()) {
-            let Ok(relative) = original.strip_prefix(&work.workdir.top) else { continue };
-            // The merged files may have that name, or lack its directory.
-            let _ = std::os::unix::fs::symlink(original, merged.join(relative.components().collect::<PathBuf>()));
+        if !self.has_checks() {
+            return Ok(());
         }
-        let setup = self.setup.clone().map(|command| Rule::new("setup".into(), Test::Check(command)));
-        for rule in setup.iter().chain(&self.checks) {
-            let outcome = claim.test(work, rule, merged).await?;
+        // An empty command stands for the copying.
+        let setup = Rule::new("setup".into(), Test::Check(self.setup.clone().unwrap_or_default()));
+        let claim = Claim::new(hub, work.row.id, &setup)?;
+
+        operations::step(OperationStep::Files);
+        let left_out = match self.setup {
+            Some(_) => Vec::new(),
+            None => copy_ignored(&claim, &setup, work, ignored, merged).await?,
+        };
+        prepare::copy_included(&work.row.repo, &merged.to_string_lossy()).await?;
+        claim.run_as(&setup, prepare::submodules_of(hub, &work.row.repo, merged)).await??;
+
+        operations::step(OperationStep::Checks);
+        for rule in self.setup.as_ref().map(|_| &setup).into_iter().chain(&self.checks) {
+            let outcome = process::unless_cancelled(claim.test(work, rule, merged)).await??;
             if outcome.verdict != Ok(true) {
-                let detail = outcome.verdict.err().map_or_else(|| ending(&outcome.log, 800), |error| error.to_string());
-                return Err(Error::FailsWhenMerged { stage: rule.stage.clone(), detail: format!("\n{detail}") });
+                return Err(failure(rule, outcome, left_out));
             }
         }
         Ok(())

@@ -1,8 +1,10 @@
 //! Gates: what each stage of a lane's pipeline asks for, and whether the files as they are now have it.
 
 pub(super) mod dropped;
+mod ignored_files;
 mod job;
 pub(super) mod landing;
+mod relocation;
 mod review;
 mod running;
 
@@ -89,6 +91,12 @@ fn plain_review(work: &Work) -> Rule {
 async fn gather(hub: &Hub, work: &Work, version: String) -> Result<Gates> {
     let (id, rules, plain) = (work.row.id, trust::governing(hub, &work.row).await?.rules, plain_review(work));
     let mut gates = Vec::new();
+    // The setup of a merged result is no gate of the pipeline's, but is listed while it runs so that it can be stopped.
+    let is_unlisted = |running: &Rule| rules.iter().chain([&plain]).all(|rule| rule.subject() != running.subject());
+    if let Some(running) = hub.gates.rule(id).filter(is_unlisted) {
+        let unlisted = report(hub, id, &running, &version).await?;
+        gates.extend((unlisted.gate.state == GateState::Running).then_some(unlisted));
+    }
     for rule in &rules {
         gates.push(report(hub, id, rule, &version).await?);
     }

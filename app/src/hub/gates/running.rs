@@ -27,7 +27,7 @@ pub struct Running {
 }
 
 struct Entry {
-    subject: String,
+    rule: Rule,
     /// None while it waits for a place.
     started_at: Option<Time>,
     log: Log,
@@ -38,8 +38,12 @@ impl Running {
     pub(super) fn progress(&self, lane: LaneId, subject: &str) -> Option<(Option<Time>, Log)> {
         guard(&self.lanes)
             .get(&lane)
-            .filter(|entry| entry.subject == subject)
+            .filter(|entry| entry.rule.subject() == subject)
             .map(|entry| (entry.started_at, entry.log.clone()))
+    }
+
+    pub(super) fn rule(&self, lane: LaneId) -> Option<Rule> {
+        guard(&self.lanes).get(&lane).map(|entry| entry.rule.clone())
     }
 
     pub fn has(&self, lane: LaneId) -> bool {
@@ -67,17 +71,23 @@ impl Claim {
         if lanes.contains_key(&lane) {
             return Err(Error::GateIsRunning);
         }
-        lanes.insert(
-            lane,
-            Entry { subject: first.subject(), started_at: None, log: Log::default(), stop: stop.clone() },
-        );
+        lanes.insert(lane, Entry { rule: first.clone(), started_at: None, log: Log::default(), stop: stop.clone() });
         Ok(Self { hub: hub.clone(), lane, stop })
     }
 
     fn show(&self, rule: &Rule, started_at: Option<Time>, log: &Log) {
-        let entry = Entry { subject: rule.subject(), started_at, log: log.clone(), stop: self.stop.clone() };
+        let entry = Entry { rule: rule.clone(), started_at, log: log.clone(), stop: self.stop.clone() };
         guard(&self.hub.gates.lanes).insert(self.lane, entry);
         board::announce(&self.hub, Event::WorkChanged(self.lane));
+    }
+
+    /// Shows work of AgentHub's own as if it were this rule's check, and drops it if the user stops that.
+    pub async fn run_as<T>(&self, rule: &Rule, work: impl Future<Output = T>) -> Result<T> {
+        self.show(rule, Some(Time::now()), &Log::default());
+        tokio::select! {
+            outcome = work => Ok(outcome),
+            () = self.stop.notified() => Err(Error::GateStopped),
+        }
     }
 
     /// Runs a check in `directory`, or a review. It fails only if it is stopped.

@@ -8,7 +8,8 @@ use super::{Pen, html};
 use crate::hub::{Hub, gates, trust};
 use crate::message_args;
 use crate::model::{
-    Call, DEFAULT_COST_LIMIT, Error, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Problem, Result,
+    Call, DEFAULT_COST_LIMIT, Error, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Problem,
+    Result,
 };
 
 fn stop(pen: &Pen, lane: LaneId) -> AnyView {
@@ -70,6 +71,7 @@ fn row(pen: &Pen, lane: &Lane, version: &str, GateReport { gate, log, problem }:
         _ => Some(Button::new(pen.text("gate-run"), "POST", id, "gates/run").sending(stage).view()),
     };
     let subject = match gate.kind {
+        GateKind::Check if gate.subject.is_empty() => pen.text("gate-copying").into_any(),
         GateKind::Check => view! { <code>{gate.subject.clone()}</code> }.into_any(),
         GateKind::Review => pen.message("review-by", message_args!(tool = gate.subject.clone())).into_any(),
         GateKind::Approve => pen.text("gate-yours").into_any(),
