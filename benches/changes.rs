@@ -15,17 +15,21 @@ const EDITS: usize = 10;
 const ROUNDS: usize = 11;
 const QUIET: Duration = Duration::from_secs(3);
 
-fn name(file: usize) -> String {
+pub fn file_name(file: usize) -> String {
     format!("src/{}/{}/{file}.rs", file / 1000, file / 40)
 }
 
-/// With its objects packed, as after a clone.
 pub fn large_repo(app: &App) -> Repo<'_> {
-    let repo = app.repo("repo");
+    packed_repo(app, "repo", FILES)
+}
+
+/// With its objects packed, as after a clone.
+pub fn packed_repo<'a>(app: &'a App, name: &str, files: usize) -> Repo<'a> {
+    let repo = app.repo(name);
     let entry = |path: &str, text: &str| format!("M 644 inline {path}\ndata {}\n{text}\n", text.len());
     let mut stream = "commit refs/heads/main\ncommitter T <t@example.com> 0 +0000\ndata 0\nfrom main^0\n".to_owned();
     stream.push_str(&entry(".gitignore", "node_modules/\ntarget/\n"));
-    stream.extend((0..FILES).map(|file| entry(&name(file), &lines_with(&[(1, &format!("// {file}"))]))));
+    stream.extend((0..files).map(|file| entry(&file_name(file), &lines_with(&[(1, &format!("// {file}"))]))));
     write(app.home.join("stream"), stream);
     let stream = fs::File::open(app.home.join("stream")).unwrap();
     Ran::of(app.command("git").current_dir(&repo).args(["fast-import", "--quiet"]).stdin(stream)).ok();
@@ -63,7 +67,7 @@ pub fn run() {
         let request = json!({"sourceRepo": repo.path, "base": "main", "title": format!("Lane {number}")});
         let lane = app.post("/api/lanes/worktree", request).created();
         for _ in 0..EDITS {
-            write(lane.cwd.join(name(1 + random(FILES - 1))), lines_with(&[(2 + random(38), "edited")]));
+            write(lane.cwd.join(file_name(1 + random(FILES - 1))), lines_with(&[(2 + random(38), "edited")]));
         }
         ["node_modules/first/index.js", "target/debug/first"].iter().for_each(|file| write(lane.cwd.join(file), "x"));
         lane
@@ -90,7 +94,7 @@ pub fn run() {
             bare.time(|| bare_snapshot_and_diff(&app, lane, &index));
         }
         println!("| A bare snapshot and diff by git, {state} | {bare} | | |");
-        for (name, samples) in [("Page: the Changes tab", tab), ("REST: the changes and the forecast", rest)] {
+        for (name, samples) in [("Page: the Changes tab", tab), ("REST: the changes", rest)] {
             let ratio = samples.median() / bare.median();
             println!("| {name}, {state} | {samples}, {ratio:.2}× | 1.5× | {} |", verdict(ratio < 1.5));
         }
@@ -98,19 +102,25 @@ pub fn run() {
         app.checkout(&lane.cwd).git("status --short");
     }
 
-    write(rival.cwd.join(name(0)), "the rival's\n");
+    write(rival.cwd.join(file_name(0)), "the rival's\n");
     let forecast = Samples::of(ROUNDS, |round| {
         let collides = round % 2 == 0;
-        write(lane.cwd.join(name(0)), if collides { "its own\n" } else { "the rival's\n" });
+        write(lane.cwd.join(file_name(0)), if collides { "its own\n" } else { "the rival's\n" });
         page.event(|event| {
             let conflicts = event["lane"]["changes"]["conflicts"].to_string();
-            event["lane"]["id"] == lane.id && conflicts.contains(&name(0)) == collides
+            event["lane"]["id"] == lane.id && conflicts.contains(&file_name(0)) == collides
         });
     });
     println!(
         "| An edit, to the forecast on a page's socket | {forecast} | 3 s | {} |",
         verdict(forecast.percentile(99) < 3000.0)
     );
+
+    let waited = Samples::of(ROUNDS, |round| {
+        write(lane.cwd.join(file_name(0)), format!("its own, {round}\n"));
+        assert!(app.changes(lane, "waitForForecast=true")["conflicts"].to_string().contains(&file_name(0)));
+    });
+    println!("| REST: the changes with a new forecast, after an edit that conflicts | {waited} | | |");
 
     app.note_git_calls();
     settle(&app);

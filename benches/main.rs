@@ -1,11 +1,14 @@
 //! The benchmark of the release build. It prints Markdown tables; arguments choose its sections.
 #![allow(clippy::unwrap_used, reason = "a benchmark that can't go on should stop")]
 
+mod busy_lanes;
 mod changes;
 mod console;
 mod gates;
 mod history;
+mod idle_lanes;
 mod interfaces;
+mod landing;
 mod lanes;
 mod measure;
 mod page;
@@ -25,6 +28,7 @@ fn main() {
         ("lanes", lanes::run),
         ("interfaces", interfaces::run),
         ("changes", changes::run),
+        ("landing", landing::run),
         ("gates", gates::run),
         ("status", status::run),
         ("usage", usage::run),

@@ -1,7 +1,7 @@
 //! Timing, reading a process's use of the machine (on Linux), and printing the tables.
 
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Milliseconds.
 #[derive(Default)]
@@ -66,4 +66,16 @@ pub fn processor_seconds(pid: u32) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
     let ticks = status.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(4);
     ticks.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / 100.0
+}
+
+/// Waits until a process and its children have used next to no processor time for a while, but not for ever.
+pub fn wait_until_idle(pid: u32) {
+    let began = Instant::now();
+    while began.elapsed() < Duration::from_secs(20) {
+        let before = processor_seconds(pid);
+        std::thread::sleep(Duration::from_secs(1));
+        if processor_seconds(pid) - before < 0.015 {
+            return;
+        }
+    }
 }
