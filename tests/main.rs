@@ -15,6 +15,8 @@ mod changes {
     mod comments;
     mod files;
     mod forecast;
+    mod modes;
+    mod moved_comments;
     mod pull_requests;
     mod setup;
     mod worktrees;

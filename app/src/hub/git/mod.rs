@@ -8,6 +8,7 @@ pub mod files;
 mod history;
 mod index;
 mod journal;
+mod line_ends;
 mod merge;
 mod private;
 mod provision;

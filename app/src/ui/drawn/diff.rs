@@ -10,7 +10,7 @@ use super::{Pen, comments, html};
 use crate::hub::Hub;
 use crate::hub::changes::notes;
 use crate::hub::changes::patch::{self, Line};
-use crate::model::{Comment, LaneId, Language, Locale, Result, shortened};
+use crate::model::{Comment, CommentId, LaneId, Language, LineEnds, Locale, Result, shortened};
 
 const ROWS_IN_PART: usize = 200;
 const MAX_LINE_CHARS: usize = 20_000;
@@ -22,8 +22,9 @@ pub struct Part {
     pub new: Option<String>,
     pub split: bool,
     pub from: usize,
-    /// These two only make the address another when the part would be drawn differently.
-    pub comments: i64,
+    /// The ids of the comments on this file, with commas between.
+    #[serde(default)]
+    pub comments: String,
     pub language: Language,
 }
 
@@ -54,15 +55,34 @@ fn partners(lines: &[Line]) -> Vec<Option<usize>> {
     partners
 }
 
+/// A browser would take a carriage return in the middle of a line for the start of another.
 fn text(line: &Line) -> String {
-    let (Line::Remark(text) | Line::Same { text, .. } | Line::Removed { text, .. } | Line::Added { text, .. }) = line;
-    without_tabs(&shortened(text, MAX_LINE_CHARS))
+    let text = line.text().strip_suffix('\r').unwrap_or(line.text());
+    without_tabs(&shortened(text, MAX_LINE_CHARS)).replace('\r', "␍")
+}
+
+/// How one of the lines ends. None for a remark, and for a last line that has no end.
+fn line_end(lines: &[Line], index: usize) -> Option<LineEnds> {
+    let is_unended = matches!(lines.get(index + 1), Some(Line::Remark(remark)) if remark.starts_with('\\'));
+    match &lines[index] {
+        Line::Remark(_) => None,
+        line if line.text().ends_with('\r') => Some(LineEnds::Crlf),
+        _ if is_unended => None,
+        _ => Some(LineEnds::Lf),
+    }
+}
+
+fn has_both_line_ends(lines: &[Line]) -> bool {
+    let has = |end: LineEnds| (0..lines.len()).any(|index| line_end(lines, index) == Some(end));
+    has(LineEnds::Crlf) && has(LineEnds::Lf)
 }
 
 struct Painter<'a> {
     lines: &'a [Line],
     partners: Vec<Option<usize>>,
     tokens: HashMap<usize, Tokens>,
+    /// Where all lines end alike, naming each end would only be noise.
+    shows_line_ends: bool,
 }
 
 impl Painter<'_> {
@@ -84,9 +104,10 @@ impl Painter<'_> {
         let changed = self.partners[index]
             .map(|other| highlight::changed_words(&text(&self.lines[index]), &text(&self.lines[other])));
         let painted = highlight::painted(tokens, &changed.unwrap_or_default());
+        let end = line_end(self.lines, index).filter(|_| self.shows_line_ends).map(LineEnds::as_str);
         match self.lines[index] {
-            Line::Removed { .. } => view! { <del>{painted}</del> }.into_any(),
-            Line::Added { .. } => view! { <ins>{painted}</ins> }.into_any(),
+            Line::Removed { .. } => view! { <del data-end=end>{painted}</del> }.into_any(),
+            Line::Added { .. } => view! { <ins data-end=end>{painted}</ins> }.into_any(),
             _ => view! { <code>{painted}</code> }.into_any(),
         }
     }
@@ -115,21 +136,24 @@ impl Painter<'_> {
     }
 }
 
-/// The line that still reads as the comment's did: in the same place, or else the only such line.
+/// The line that a comment is shown under, given that it has been moved to the diff's new side.
 fn place_of(comment: &Comment, lines: &[Line]) -> Option<usize> {
-    let wanted = comment.line?;
-    let alike = lines.iter().enumerate().filter_map(|(index, line)| {
-        let (number, text, is_removed) = match line {
-            Line::Removed { old, text } => (old, text, true),
-            Line::Same { new, text, .. } | Line::Added { new, text } => (new, text, false),
-            Line::Remark(_) => return None,
-        };
-        let is_same = text.trim() == comment.quote
-            || comment.quote.strip_suffix('…').is_some_and(|start| text.trim().starts_with(start));
-        (is_same && is_removed == comment.removed).then_some((index, *number))
+    let wanted = comment.line.filter(|_| !comment.outdated)?;
+    if comment.removed {
+        return place_among_removed(&comment.quote, wanted, lines);
+    }
+    lines.iter().position(|line| matches!(line, Line::Same { new, .. } | Line::Added { new, .. } if *new == wanted))
+}
+
+/// The old side differs from one comparison to another, so this goes by the quote: the removed line that reads so in
+/// the same place, or else the only such line.
+fn place_among_removed(quote: &str, wanted: u32, lines: &[Line]) -> Option<usize> {
+    let alike = lines.iter().enumerate().filter_map(|(index, line)| match line {
+        Line::Removed { old, text } if notes::quote_of(text) == quote => Some((index, *old)),
+        _ => None,
     });
     match alike.collect::<Vec<_>>()[..] {
-        [(only, _)] if comment.quote.chars().any(char::is_alphanumeric) => Some(only),
+        [(only, _)] if quote.chars().any(char::is_alphanumeric) => Some(only),
         ref all => all.iter().find(|(_, number)| *number == wanted).map(|(index, _)| *index),
     }
 }
@@ -140,10 +164,11 @@ pub async fn part(hub: &Hub, lane: LaneId, part: Part) -> Result<String> {
     let Some(lines) = patch::lines(hub, lane, part.old.clone(), part.new.clone()).await? else {
         return Ok(html(view! { <p class="hint">{pen.text("diff-too-large")}</p> }));
     };
-    let mut notes = notes::comments(hub, lane).await?;
-    notes.retain(|comment| comment.path == part.path);
+    let ids = part.comments.split(',').filter_map(|id| id.parse().ok()).map(CommentId).collect();
+    let notes = notes::comments_in(hub, lane, ids, part.new.as_deref()).await?;
     crate::hub::blocking(move || {
-        let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new() };
+        let shows_line_ends = part.old.is_some() && part.new.is_some() && has_both_line_ends(&lines);
+        let mut painter = Painter { lines: &lines, partners: partners(&lines), tokens: HashMap::new(), shows_line_ends };
         let opposite = |index: usize| painter.partners[index].filter(|_| part.split);
         let rows: Vec<_> = (0..lines.len()).filter(|index| opposite(*index).is_none_or(|other| other > *index)).collect();
         let own: Vec<Vec<_>> =

@@ -8,7 +8,8 @@ use super::{Pen, html};
 use crate::hub::{Hub, gates, trust};
 use crate::message_args;
 use crate::model::{
-    Call, DEFAULT_COST_LIMIT, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Result,
+    Call, DEFAULT_COST_LIMIT, Error, Gate, GateKind, GateReport, GateState, Lane, LaneId, Names, Override, Problem,
+    Result,
 };
 
 fn stop(pen: &Pen, lane: LaneId) -> AnyView {
@@ -70,6 +71,7 @@ fn row(pen: &Pen, lane: &Lane, version: &str, GateReport { gate, log, problem }:
         _ => Some(Button::new(pen.text("gate-run"), "POST", id, "gates/run").sending(stage).view()),
     };
     let subject = match gate.kind {
+        GateKind::Check if gate.subject.is_empty() => pen.text("gate-copying").into_any(),
         GateKind::Check => view! { <code>{gate.subject.clone()}</code> }.into_any(),
         GateKind::Review => pen.message("review-by", message_args!(tool = gate.subject.clone())).into_any(),
         GateKind::Approve => pen.text("gate-yours").into_any(),
@@ -144,6 +146,10 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
         );
         view! { <p class="hint overridden">{pen.message("gates-overridden", args)}</p> }
     };
+    let dropped = (!all.dropped.is_empty()).then(|| {
+        let words = Problem::from(Error::GatesDropped { stages: Names(all.dropped) }).message(pen.language);
+        view! { <p class="conflict" id="dropped-gates">{words}</p> }
+    });
     let rows =
         all.gates.into_iter().chain(all.review).map(|report| row(pen, lane, &all.version, report)).collect_view();
     Ok(html(view! {
@@ -154,6 +160,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
                 {review_button(pen, lane)}
             </div>
             <ol id="gate-list">{rows}</ol>
+            {dropped}
             {all.overrides.into_iter().map(overridden).collect_view()}
             {(has_gates || lane.autopilot.is_some()).then(|| autopilot(pen, lane))}
             {(!has_gates).then(|| view! { <p class="hint">{pen.text("gates-none")}</p><pre class="quote">{EXAMPLE}</pre> })}
