@@ -1,6 +1,7 @@
 // A drawn button names a REST route, and says in its attributes what follows:
 //   data-call  "METHOD PATH". The body is its form's fields, and the JSON in `data-body`.
 //   data-done  words for a toast.
+//   data-left  a warning for a reply whose `left` isn't empty, in which `{left}` is that list.
 //   data-go    an address to go to, in which `{a.b}` is that part of the reply.
 //   data-show  the part of its form, by `data-when`, that takes the form's place. Otherwise a dialog closes.
 // A refusal reveals the part whose `data-when` is its code.
@@ -8,7 +9,7 @@
 import { call, Refusal } from "./api.ts";
 import { go } from "./links.ts";
 
-/** `close`, `done:WORDS`, `refused:WORDS` or `unreachable`. */
+/** `close`, `done:WORDS`, `warning:WORDS`, `refused:WORDS` or `unreachable`. */
 export type Tell = (news: string) => void;
 type Tree = { [name: string]: unknown };
 
@@ -39,19 +40,28 @@ function bodyOf(form: HTMLFormElement | null): Tree {
   return body;
 }
 
+const MAX_LISTED = 10;
+
+function listed(value: unknown): string {
+  if (!Array.isArray(value)) return String(value);
+  const more = value.length > MAX_LISTED ? ` (+${value.length - MAX_LISTED})` : "";
+  return value.slice(0, MAX_LISTED).join(", ") + more;
+}
+
 function filled(template: string, reply: Tree): string {
   const part = (path: string): unknown => path.split(".").reduce<unknown>((tree, name) => (tree as Tree)[name], reply);
-  return template.replace(/\{([\w.]+)\}/g, (_, path) => String(part(path)));
+  return template.replace(/\{([\w.]+)\}/g, (_, path) => listed(part(path)));
 }
 
 function conclude(control: HTMLElement, form: HTMLFormElement | null, reply: Tree, tell: Tell): void {
-  const { done, go: address, show } = control.dataset;
+  const { done, left, go: address, show } = control.dataset;
   if (control.matches("[type=submit]")) {
     for (const field of form?.querySelectorAll<HTMLElement>("[data-draft]") ?? []) {
       localStorage.removeItem(draftKey(field));
     }
   }
   if (done) tell(`done:${done}`);
+  if (left && Array.isArray(reply.left) && reply.left.length > 0) tell(`warning:${filled(left, reply)}`);
   if (form && !control.isConnected) return;
   const outcome = form?.querySelector<HTMLElement>(`[data-when="${show}"]`);
   if (address) go(filled(address, reply));

@@ -4,16 +4,16 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, NotSe
 
 use super::changes::work::Work;
 use super::db::{landing, lane, run};
-use super::git::{Reach, Snapshot};
+use super::git::{Snapshot, Transition};
 use super::messages::inert;
 use super::sessions::Sessions;
-use super::{Hub, changes, gates, lanes, race, runs, usage};
+use super::{Hub, changes, gates, lanes, operations, process, race, runs, usage};
 use crate::model::{
-    Entry, Error, GateState, HandOff, Lane, LaneId, LaneKind, NewWorktree, Passage, Result, Scope, Speaker, Time,
+    Entry, Error, GateState, HandOff, Lane, LaneId, LaneKind, LargeFiles, NewWorktree, OperationKind, Passage, Result, Scope, Speaker, Time,
     given, shortened,
 };
 
-const SECTIONS: [&str; 5] = ["The task", "Recent messages", "Stage", "Changed files", "Failing gates"];
+const SECTIONS: [&str; 6] = ["The task", "Recent messages", "Stage", "Changed files", "Other files", "Failing gates"];
 const MESSAGES_QUOTED: usize = 6;
 const MESSAGE_CHARS: usize = 1500;
 const TASK_CHARS: usize = 20_000;
@@ -32,7 +32,7 @@ async fn said(hub: &Hub, row: &lane::Model, from: Option<u64>) -> Vec<Entry> {
 /// What the lane's agent was first asked since its last landing or, in a `repo` lane, in its last run.
 pub(super) async fn task(hub: &Hub, row: &lane::Model) -> Result<String> {
     let since = match row.kind {
-        LaneKind::Worktree => landing::last_done(row.id).one(&hub.db).await?.map(|landed| landed.created_at),
+        LaneKind::Worktree => landing::done(row.id).one(&hub.db).await?.map(|landed| landed.created_at),
         LaneKind::Repo => run::of_lane(row.id).one(&hub.db).await?.map(|run| run.started_at),
     };
     let since = since.unwrap_or(Time(0));
@@ -61,7 +61,10 @@ fn task_in_brief(brief: &str) -> Option<&str> {
 
 pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
     let work = Work::of(hub, id).await?;
-    let (row, files, said) = (&work.row, &changes::look(hub, &work).await?.files, said(hub, &work.row, None).await);
+    let row = &work.row;
+    let survey = changes::look(hub, &work).await?;
+    let files = &survey.files;
+    let said = said(hub, row, None).await;
     let author = row.tool.product_name();
     let messages = said[said.len().saturating_sub(MESSAGES_QUOTED)..].iter().map(|entry| {
         format!(
@@ -93,6 +96,7 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
         inert(&messages.collect::<Vec<_>>().join("\n\n")),
         row.stage.clone().unwrap_or_default(),
         inert(&named.chain(more).collect::<Vec<_>>().join("\n")),
+        inert(&super::landing::leftovers_in_words(&survey.snapshot)),
         failing.collect::<Vec<_>>().join("\n\n"),
     ];
     let sections = SECTIONS.iter().zip(bodies).filter(|(_, body)| !body.is_empty());
@@ -104,9 +108,13 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
 
 /// The old lane stays as it is, but no longer does anything by itself.
 pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
+    operations::run(hub, id, OperationKind::HandOff, hand_over_files(hub, id, request)).await
+}
+
+async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let (work, alone) = super::landing::claim(hub, id).await?;
-    super::landing::refuse_changed_drivers(hub, &work).await?;
-    let (tool, (snapshot, _)) = (work.row.tool.other(), work.workdir.snapshot(Reach::Everything).await?);
+    let tool = work.row.tool.other();
+    let snapshot = super::landing::capture_to_commit(hub, &work, LargeFiles::Include).await?.1.snapshot;
     let head = match &snapshot.parents[..] {
         [] => return Err(Error::NoCommits { path: work.row.repo }),
         [head] => head,
@@ -127,13 +135,13 @@ pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     };
     let new = lanes::create_worktree(hub, new).await?.id;
     if let Err(error) = take_over(hub, &work, &snapshot, new).await {
-        race::take_back(hub, new).await;
+        process::uncancellable(race::take_back(hub, new)).await;
         return Err(error);
     }
     // While the lock is held, no message of autopilot's can be typed.
-    runs::stand_down(hub, id).await?;
+    process::uncancellable(runs::stand_down(hub, id)).await?;
     drop(alone);
-    runs::start(hub, new, start).await?;
+    process::uncancellable(runs::start(hub, new, start)).await?;
     super::board::publish(hub, new).await
 }
 
@@ -155,18 +163,23 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
     linked.update(&hub.db).await?;
     gates::dropped::hand_on(hub, row.id, new).await?;
     // What has landed already is no part of the new lane's changes either.
-    if let Some(landed) = landing::last_done(row.id).one(&hub.db).await? {
+    for landed in landing::done(row.id).all(&hub.db).await?.into_iter().rev() {
         landing::ActiveModel { id: NotSet, lane_id: Set(new), ..landed.into_active_model().reset_all() }
             .insert(&hub.db)
             .await?;
     }
     let work = Work::of(hub, new).await?;
-    let (mut clean, index) = work.workdir.snapshot(Reach::Everything).await?;
-    work.workdir.widen(&mut clean, &index, &snapshot.tree).await?;
-    index.switch_files(&clean.tree, &snapshot.tree).await?;
+    // The new lane has a store of its own, so the files reach it through the repository.
+    old.workdir.export(&[snapshot.commit.clone()], &snapshot.parents).await?;
+    let clean = work.capture(hub).await?;
+    let mut transition = Transition::new(&work.workdir, clean.snapshot.branch.clone())?;
+    transition.switch(&clean.index, &clean.snapshot.tree, &snapshot.tree).await?;
+    transition.find_outgoing().await?;
     // A file that is ignored, but was staged by force, counts only if it is staged here too.
-    if work.workdir.snapshot(Reach::Everything).await?.0.tree != snapshot.tree {
-        work.git.force_tree(&snapshot.tree).await?;
+    let incoming: Vec<_> = transition.incoming().map(Into::into).collect();
+    transition.apply("AgentHub: hand off").await?;
+    if !work.git.ignored_among(&incoming).await?.is_empty() {
+        work.workdir.repository().force_tree(&snapshot.tree).await?;
     }
     changes::look_soon(hub, new);
     Ok(())

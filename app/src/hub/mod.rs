@@ -127,6 +127,7 @@ impl Hub {
         }
         lanes::recover(&hub).await?;
         landing::recover(&hub).await?;
+        changes::upgrade_lanes(&hub).await?;
         messages::recover(&hub).await?;
         board::load(&hub).await?;
         runs::reconcile(&hub).await?;

@@ -1,4 +1,4 @@
-//! A lane's work: how it differs from its base, where it collides, its checkpoints, and landing it.
+//! A lane's work: how it differs from its base, where it collides, and its checkpoints.
 
 use serde::{Deserialize, Serialize};
 
@@ -100,8 +100,14 @@ pub struct Changes {
     pub conflicts: Vec<Conflict>,
     /// The repository's lanes that have changes, in an order of landing that meets few conflicts.
     pub order: Vec<LaneId>,
-    /// Files that are too large to look at, and repositories inside this one. A landing takes the files.
+    /// Whether `conflicts` and `order` have taken in every lane's latest edits.
+    pub forecast_is_current: bool,
+    /// The files of a merge in the lane that nobody has resolved yet.
+    pub unresolved: Vec<String>,
+    /// Files that are too large to look at, and repositories inside this one. A landing asks whether to take the files.
     pub skipped: Vec<String>,
+    /// Files that no ignore rule covers, but that were copied or kept because one did. They are never committed.
+    pub private: Vec<String>,
     /// Names the lane's files as they were here.
     pub version: String,
 }
@@ -111,6 +117,8 @@ pub struct Changes {
 #[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
 pub struct ChangeSummary {
     pub files: usize,
+    /// How many more are too large to look at.
+    pub skipped: usize,
     pub added: u64,
     pub removed: u64,
     /// With at most 20 paths each.
@@ -196,46 +204,21 @@ pub struct Checkpoint {
     pub created_at: Time,
 }
 
-named! {
-    #[derive(Default)]
-    Strategy {
-        #[default]
-        Squash = "squash",
-        Merge = "merge",
-    }
-}
-
-named! {
-    LandingState {
-        Queued = "queued",
-        Landing = "landing",
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
-#[serde(default, rename_all = "camelCase")]
-pub struct Land {
-    /// The lane's title unless given.
-    pub message: Option<String>,
-    /// `squash` unless given, or `merge`.
-    pub strategy: Option<String>,
-    /// Run git hooks that the lane itself has changed.
-    pub confirm_hooks: bool,
-    /// Land whatever the gates say, and run no check. That is recorded.
-    pub override_gates: bool,
-    /// Afterwards, move the other lanes of its race to the trash.
-    pub end_race: bool,
-    /// The `version` of the changes that were read. If the files have changed since, nothing lands.
-    pub version: Option<String>,
+#[serde(default)]
+pub struct Restore {
+    /// Restore even though the checkout is on another branch or, in a `repo` lane, at another commit.
+    pub confirm: bool,
 }
 
-/// What came of merging the base into a lane.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(utoipa::ToSchema))]
-pub struct Updated {
-    /// The files that the agent was asked to resolve. None if the merge is done.
-    pub conflicts: Vec<String>,
+pub struct Restored {
+    /// The checkpoint that was taken first.
+    pub undo: Checkpoint,
+    /// What the checkpoint couldn't hold, and is as it was before the restore.
+    pub left: Vec<String>,
 }
 
 /// A repository's `.agenthub.toml`, and whether its commands may run.

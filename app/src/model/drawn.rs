@@ -9,6 +9,7 @@ named! {
         Setup = "setup",
         Comment = "comment",
         Land = "land",
+        Restore = "restore",
         Gates = "gates",
         HandOff = "handoff",
         Later = "later",

@@ -6,7 +6,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 use leptos_router::location::Location;
 
 /// What a comment's dialog keeps in the query. These go when it closes.
-pub const DIALOG_FIELDS: [&str; 5] = ["comment", "line", "removed", "old", "new"];
+pub const DIALOG_FIELDS: [&str; 6] = ["comment", "line", "removed", "old", "new", "restore"];
 
 /// For a path or a value in a URL.
 pub fn encoded(text: &str) -> String {

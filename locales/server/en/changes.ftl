@@ -74,6 +74,18 @@ comments-send = Send to the agent
 comments-sent = The comments go to the agent as one message.
 conflict-base = Conflicts with { $base } in { $paths }
 conflict-lane = Conflicts with “{ $title }” in { $paths }
+conflict-unresolved = Unresolved: { $path }
+conflict-side =
+    { $side ->
+        [lane] Keep the lane's
+        [base]
+            { $kind ->
+                [repo] Take the incoming one
+               *[worktree] Take the base's
+            }
+       *[file] Keep the file as it is
+    }
+changes-private = Never committed, because they were ignored: { $paths }
 conflict-view = View its changes
 conflict-order = Landing in this order avoids the most conflicts: { $order }
 update-behind = { $base } has moved on, and merges cleanly.
@@ -97,12 +109,46 @@ checkpoint-same = Same as the one before
 checkpoint-skipped = Left out as too large: { $count }
 checkpoint-view = View
 checkpoint-restore = Restore
+checkpoint-restore-ask = Restore…
+checkpoint-moved-on-title = The checkout has moved on
+checkpoint-moved-on = It is on another branch or commit than at this checkpoint. A restore leaves the commits alone, but undoes their changes in your files. You can undo the restore.
+checkpoint-changes =
+    { $count ->
+        [one] 1 file would change:
+       *[other] { $count } files would change:
+    }
+checkpoint-left = The checkpoint doesn't hold these, so they are as they were: { $paths }
 checkpoint-restored = Restored. To undo it, restore the newest checkpoint.
 land-title =
     { $kind ->
         [repo] Commit “{ $title }”
        *[worktree] Land “{ $title }” on { $base }
     }
+plan-more = And { $count } more
+plan-large =
+    { $count ->
+        [one] 1 file is too large to have been shown or reviewed:
+       *[other] { $count } files are too large or too many to have been shown or reviewed:
+    }
+plan-large-choice =
+    { $choice ->
+        [include] Include
+       *[leave] Leave in the lane
+    }
+plan-stays = Stays in the lane:
+plan-stays-reason =
+    { $reason ->
+        [repository] a repository of its own
+       *[private] was ignored, so it is never committed
+    }
+plan-push-more =
+    { $count ->
+        [one] A pull request also sends { $remote } 1 commit that isn't this lane's work:
+       *[other] A pull request also sends { $remote } { $count } commits that aren't this lane's work:
+    }
+plan-push-size = The request would have:
+land-change-base = Change the base
+dialog-busy = Under way. It goes on if you close this, and can then be cancelled at the top of the lane.
 land-message = Commit message
 land-how = How
 land-strategy =
@@ -122,5 +168,4 @@ land-continue = Continue
 trust-for-setup = This repository has a setup command, which runs only once you trust its .agenthub.toml.
 trust-accept = Trust this file
 setup-first = Run the setup command first
-dialog-busy = Under way. It goes on if you close this.
 land-push-ungated = A pull request doesn't wait for the gates.

@@ -73,6 +73,18 @@ comments-send = Gửi cho agent
 comments-sent = Các nhận xét được gửi cho agent trong một tin nhắn.
 conflict-base = Xung đột với { $base } ở { $paths }
 conflict-lane = Xung đột với “{ $title }” ở { $paths }
+conflict-unresolved = Chưa xử lý: { $path }
+conflict-side =
+    { $side ->
+        [lane] Giữ bản của lane
+        [base]
+            { $kind ->
+                [repo] Lấy bản được merge vào
+               *[worktree] Lấy bản của nhánh gốc
+            }
+       *[file] Giữ file như hiện tại
+    }
+changes-private = Không bao giờ được commit vì vốn bị git bỏ qua: { $paths }
 conflict-view = Xem thay đổi của lane đó
 conflict-order = Gộp theo thứ tự này sẽ ít xung đột nhất: { $order }
 update-behind = { $base } có commit mới và merge được mà không xung đột.
@@ -96,12 +108,34 @@ checkpoint-same = Giống điểm lưu trước
 checkpoint-skipped = Bỏ qua vì quá lớn: { $count }
 checkpoint-view = Xem
 checkpoint-restore = Khôi phục
+checkpoint-restore-ask = Khôi phục…
+checkpoint-moved-on-title = Thư mục đã sang nhánh hoặc commit khác
+checkpoint-moved-on = Thư mục không còn ở nhánh hoặc commit của điểm lưu này. Khôi phục sẽ giữ nguyên các commit nhưng hoàn tác thay đổi của chúng trong file của bạn. Bạn có thể hoàn tác lần khôi phục này.
+checkpoint-changes = { $count } file sẽ thay đổi:
+checkpoint-left = Điểm lưu không chứa các mục này nên chúng được giữ nguyên: { $paths }
 checkpoint-restored = Đã khôi phục. Để hoàn tác, hãy khôi phục điểm lưu mới nhất.
 land-title =
     { $kind ->
         [repo] Commit “{ $title }”
        *[worktree] Gộp “{ $title }” vào { $base }
     }
+plan-more = Và { $count } mục nữa
+plan-large = { $count } file quá lớn hoặc quá nhiều nên chưa được hiển thị hay review:
+plan-large-choice =
+    { $choice ->
+        [include] Gộp cả
+       *[leave] Để lại trong lane
+    }
+plan-stays = Ở lại trong lane:
+plan-stays-reason =
+    { $reason ->
+        [repository] là một repo riêng
+       *[private] vốn bị git bỏ qua nên không bao giờ được commit
+    }
+plan-push-more = Pull request sẽ đẩy lên { $remote } thêm { $count } commit không thuộc phần việc của lane này:
+plan-push-size = Pull request sẽ gồm:
+land-change-base = Đổi nhánh gốc
+dialog-busy = Đang thực hiện. Đóng hộp thoại này cũng không dừng lại; sau đó có thể hủy ở đầu trang của lane.
 land-message = Nội dung commit
 land-how = Cách gộp
 land-strategy =
@@ -121,5 +155,4 @@ land-continue = Làm tiếp
 trust-for-setup = Repo này có lệnh setup, chỉ chạy sau khi bạn tin cậy file .agenthub.toml của nó.
 trust-accept = Tin cậy file này
 setup-first = Chạy lệnh setup trước
-dialog-busy = Đang thực hiện. Đóng hộp thoại này cũng không dừng lại.
 land-push-ungated = Pull request không cần chờ các cổng kiểm tra.

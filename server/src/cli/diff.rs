@@ -27,7 +27,7 @@ impl Diff {
     pub fn run(self) -> Outcome {
         let (id, since) = (self.lane.id()?, self.since);
         if self.stat || self.format.json {
-            let changes = client::get(&format!("/api/lanes/{id}/changes?since={since}"))?;
+            let changes = client::get(&format!("/api/lanes/{id}/changes?since={since}&waitForForecast=true"))?;
             self.format.print(&changes, || describe(&changes, &since.to_string()));
             return Ok(());
         }
@@ -58,7 +58,7 @@ fn remarks(file: &ChangedFile) -> String {
     mode.into_iter().chain(line_ends).collect::<Vec<_>>().join(". ")
 }
 
-fn describe(changes: &Changes, since: &str) -> String {
+pub fn file_table(files: &[ChangedFile]) -> String {
     let row = |file: &ChangedFile| {
         let path = file.old_path.as_ref().map_or(file.path.clone(), |old| format!("{old} → {}", file.path));
         vec![
@@ -69,6 +69,10 @@ fn describe(changes: &Changes, since: &str) -> String {
             remarks(file),
         ]
     };
+    table(files.iter().map(row))
+}
+
+fn describe(changes: &Changes, since: &str) -> String {
     let conflict = |Conflict { lane_id, paths }: &Conflict| match lane_id {
         Some(id) => text!("cli-conflict-lane", id = id.to_string(), paths = printable(&paths.join(", "))),
         None => text!("cli-conflict-base", paths = printable(&paths.join(", "))),
@@ -76,9 +80,10 @@ fn describe(changes: &Changes, since: &str) -> String {
     let files = if changes.files.is_empty() {
         text!("changes-none", since = since.to_owned())
     } else {
-        table(changes.files.iter().map(row))
+        file_table(&changes.files)
     };
     let skipped =
         (!changes.skipped.is_empty()).then(|| text!("changes-skipped", paths = printable(&changes.skipped.join(", "))));
-    [files].into_iter().chain(skipped).chain(changes.conflicts.iter().map(conflict)).collect::<Vec<_>>().join("\n")
+    let unresolved = changes.unresolved.iter().map(|path| text!("conflict-unresolved", path = printable(path)));
+    [files].into_iter().chain(skipped).chain(unresolved).chain(changes.conflicts.iter().map(conflict)).collect::<Vec<_>>().join("\n")
 }

@@ -1,10 +1,10 @@
 //! `agenthub land`.
 
-use agenthub_app::model;
+use agenthub_app::model::{self, LandingPlan};
 
 use super::lane::LaneName;
 use super::output::{Format, text};
-use super::{Outcome, client};
+use super::{Outcome, client, plan};
 use crate::http::api::landing::{Landed, PullRequest};
 
 #[derive(clap::Args)]
@@ -20,6 +20,12 @@ pub struct Land {
     /// Push the branch and open a pull request instead
     #[arg(long, conflicts_with = "strategy")]
     pull_request: bool,
+    /// include or leave: what to do with files that are too large to have been shown
+    #[arg(long, value_name = "CHOICE")]
+    large_files: Option<String>,
+    /// Only show what would go, and what would stay behind
+    #[arg(long)]
+    dry_run: bool,
     /// Run git hooks that the lane itself has changed
     #[arg(long)]
     confirm_hooks: bool,
@@ -36,8 +42,17 @@ pub struct Land {
 impl Land {
     pub fn run(self) -> Outcome {
         let id = self.lane.id()?;
-        let Self { message, strategy, confirm_hooks, override_gates, end_race, .. } = self;
-        let request = model::Land { message, strategy, confirm_hooks, override_gates, end_race, version: None };
+        let planned: LandingPlan = client::get(&format!("/api/lanes/{id}/plan"))?;
+        if self.dry_run {
+            self.format.print(&planned, || plan::describe(&planned, self.pull_request));
+            return Ok(());
+        }
+        for caveat in plan::caveats(&planned, self.pull_request) {
+            eprintln!("{caveat}");
+        }
+        let Self { message, strategy, large_files, confirm_hooks, override_gates, end_race, .. } = self;
+        let version = Some(planned.version);
+        let request = model::Land { message, strategy, large_files, confirm_hooks, override_gates, end_race, version };
         if self.pull_request {
             let opened: PullRequest = client::post(&format!("/api/lanes/{id}/pull-request"), &request)?;
             self.format.print(&opened, || opened.url.clone());

@@ -14,6 +14,7 @@ mod ls;
 mod mcp;
 mod open;
 mod output;
+mod plan;
 mod race;
 mod rm;
 mod send;

@@ -1,6 +1,6 @@
 //! What each lane has changed. All of it comes from snapshots, so looking never disturbs the agent.
 
-mod base;
+pub(super) mod base;
 mod anchors;
 pub mod checkpoints;
 pub(super) mod conflicts;

@@ -9,13 +9,13 @@ use super::conflicts::{OwnMerge, RECORD};
 use super::survey::{Survey, look_to_change};
 use super::work::Work;
 use super::{look, private};
-use crate::hub::db::landing as landings;
+use crate::hub::db::{checkpoint, landing as landings};
 use crate::hub::git::files::{files_under, has_file};
 use crate::hub::git::{Capture, Transition, Unmerged, covering};
 use crate::hub::home::text;
 use crate::hub::{Hub, landing, operations, process};
 use crate::model::{
-    CheckpointId, CheckpointKind, Error, LaneId, LaneKind, OperationKind, OperationStep, Restore, RestorePlan,
+    CheckpointId, CheckpointKind, Error, LaneId, LaneKind, OperationKind, OperationStep, Restore,
     Restored, Result,
 };
 
@@ -50,12 +50,6 @@ impl Target {
         Ok(Self { commit: row.commit_id, parents, details, copies: copies.unwrap_or_default(), copied })
     }
 
-    /// In a `repo` lane the commits are the user's own, and a restore would undo their files.
-    fn has_checkout_moved(&self, work: &Work, now: &Survey) -> bool {
-        let has_other_commits = work.row.kind == LaneKind::Repo && self.parents.first() != now.snapshot.head();
-        has_other_commits || self.details.branch != now.snapshot.branch
-    }
-
     /// The paths that it knows nothing about, and that so stay as they are. The first are those that it differs in.
     async fn unknown_paths(&self, work: &Work, now: &Survey) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let known: HashSet<_> = self.copied.iter().map(PathBuf::as_path).chain(self.details.absent.iter().map(Path::new)).collect();
@@ -78,16 +72,37 @@ impl Target {
     }
 }
 
-/// What a restore would have to ask or to say.
-pub async fn plan(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<RestorePlan> {
+/// In a `repo` lane the commits are the user's own, and a restore would undo their files.
+fn has_moved_on(work: &Work, now: &Survey, head_then: Option<&String>, branch_then: &Option<String>) -> bool {
+    let has_other_commits = work.row.kind == LaneKind::Repo && head_then != now.snapshot.head();
+    has_other_commits || *branch_then != now.snapshot.branch
+}
+
+/// The checkpoints that can be restored only with `confirm`.
+pub async fn moved_on(hub: &Hub, lane: LaneId) -> Result<HashSet<CheckpointId>> {
     let work = Work::of(hub, lane).await?;
     let now = look(hub, &work).await?;
-    let target = Target::load(hub, &work, id, &now).await?;
-    Ok(RestorePlan {
-        has_moved: target.has_checkout_moved(&work, &now),
-        moves_branch: moves_branch(hub, &work, &now, &target).await?,
-        left: target.unknown_paths(&work, &now).await?.1,
-    })
+    let rows = checkpoint::newest_first(lane).all(&hub.db).await?;
+    let commits: Vec<_> = rows.iter().map(|row| row.commit_id.clone()).collect();
+    let parents = work.git.log(&["--no-walk"], "%H %P", &commits, &[]).await?;
+    let mut moved_on = HashSet::new();
+    for row in rows {
+        let line = parents.iter().find(|line| line.starts_with(&row.commit_id));
+        let head = line.and_then(|line| line.split_whitespace().nth(1)).map(String::from);
+        let branch = match &row.folder {
+            Some(name) => Folder::of(&work, name).details()?.branch,
+            None => now.snapshot.branch.clone(),
+        };
+        moved_on.extend(has_moved_on(&work, &now, head.as_ref(), &branch).then_some(row.id));
+    }
+    Ok(moved_on)
+}
+
+pub async fn files_changed_by(hub: &Hub, lane: LaneId, id: CheckpointId) -> Result<Vec<String>> {
+    let work = Work::of(hub, lane).await?;
+    let target = checkpoints::find(hub, lane, id).await?.commit_id;
+    let differences = work.git.differences(&look(hub, &work).await?.snapshot.tree, &target).await?;
+    Ok(differences.iter().map(|difference| text(&difference.path)).collect())
 }
 
 /// Makes the lane's files the checkpoint's. Its commits and its index are left alone, unless a merge is involved or
@@ -97,7 +112,7 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId, request: Restore
         let (work, _alone) = landing::claim(hub, lane).await?;
         let (now, capture) = look_to_change(hub, &work).await?;
         let target = Target::load(hub, &work, id, &now).await?;
-        if target.has_checkout_moved(&work, &now) && !request.confirm {
+        if has_moved_on(&work, &now, target.parents.first(), &target.details.branch) && !request.confirm {
             return Err(Error::CheckoutMovedOn);
         }
         operations::step(OperationStep::Files);
@@ -171,7 +186,7 @@ async fn prepare_history(hub: &Hub, work: &Work, transition: &mut Transition, no
     transition.replace_index(&index)?;
 
     let merging = target.parents.get(1).filter(|_| is_back);
-    landing::set_merge_files(transition, work, merging, own_merge.is_some()).await?;
+    landing::set_merge_files(transition, work, merging, own_merge.as_ref());
     transition.set_git_file(RECORD, own_merge.as_ref().filter(|_| is_back).map(OwnMerge::json));
     if moves_branch {
         // Its commits outlast the checkpoint that leads back to them.

@@ -20,7 +20,7 @@ use crate::model::{LaneKind, Result};
 pub async fn upgrade_lanes(hub: &Hub) -> Result<()> {
     for waiting in lane_to_upgrade::Entity::find().all(&hub.db).await? {
         let row = lane::Entity::find_by_id(waiting.lane_id).one(&hub.db).await?;
-        if let Some(row) = row.filter(|row| row.state != lane::State::Removed && row.git_dir.is_some())
+        if let Some(row) = row.filter(|row| row.state != lane::State::Removed && (row.git_dir.is_some() || Path::new(&row.cwd).join(".git").exists()))
             && let Err(error) = upgrade(hub, row).await
         {
             tracing::warn!("lane {} isn't upgraded yet: {error}", waiting.lane_id);

@@ -11,10 +11,10 @@ use super::running::Claim;
 use super::{Outcome, dropped, report};
 use crate::hub::changes::work::Work;
 use crate::hub::db::overridden;
-use crate::hub::git::{Reach, Snapshot};
+use crate::hub::git::Snapshot;
 use crate::hub::lanes::prepare;
 use crate::hub::pipelines::settings::{Rule, Test};
-use crate::hub::{Hub, blocking, changes, operations, process, trust};
+use crate::hub::{Hub, blocking, operations, process, trust};
 use crate::model::{Error, GateState, Land, LaneId, Names, OperationStep, Result, Time, ending};
 
 /// Leave to land a lane's files.
@@ -25,8 +25,8 @@ pub struct Clearance {
     overridden: Vec<String>,
 }
 
-/// `landing` has every file of the lane, and `result` is the tree that the base would get.
-pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, request: &Land) -> Result<Clearance> {
+/// `is_merged` says that the base would get other files than those of the snapshot, because it has moved on.
+pub async fn clear(hub: &Hub, work: &Work, snapshot: &Snapshot, is_merged: bool, request: &Land) -> Result<Clearance> {
     let mut clearance = Clearance { checks: Vec::new(), setup: None, overridden: Vec::new() };
     let governing = match trust::governing(hub, &work.row).await {
         // A file that can't be read may hold gates.
@@ -39,13 +39,7 @@ pub async fn clear(hub: &Hub, work: &Work, landing: &Snapshot, result: &str, req
     if governing.rules.is_empty() && dropped.is_empty() {
         return Ok(clearance);
     }
-    let capped = &changes::look(hub, work).await?.snapshot;
-    // Results are for what a look sees. Large files and filters make that differ from what lands, and so does an edit.
-    if capped.tree != landing.tree && work.workdir.snapshot(Reach::Everything).await?.0.tree != landing.tree {
-        return Err(Error::FilesMoved);
-    }
-    let version = work.version(capped);
-    let is_merged = result != landing.tree;
+    let version = work.version(snapshot);
     for rule in governing.rules {
         match report(hub, work.row.id, &rule, &version).await?.gate.state {
             GateState::Passed => clearance.repeat_if_merged(rule, is_merged, request),

@@ -47,8 +47,9 @@ impl Git {
         self.run(&["update-ref", "-d", &format!("refs/heads/{branch}"), commit]).await.map(drop)
     }
 
-    /// Puts HEAD on a branch, and leaves the index and the files as they are.
-    pub async fn attach_head(&self, branch: &str) -> Result<()> {
+    /// Puts HEAD on a new branch, and leaves the index and the files as they are.
+    pub async fn attach_head(&self, branch: &str, commit: &str) -> Result<()> {
+        self.create_branch(branch, commit).await?;
         self.run(&["symbolic-ref", "HEAD", &format!("refs/heads/{branch}")]).await.map(drop)
     }
 

@@ -66,6 +66,11 @@ impl Unmerged {
         (1..).zip([&self.ancestor, &self.ours, &self.theirs]).filter_map(|(stage, side)| Some((stage, side.as_ref()?)))
     }
 
+    /// A conflict between directories has no sides to choose from.
+    pub fn names_no_file(&self) -> bool {
+        self.stages().next().is_none()
+    }
+
     pub fn blobs(&self) -> impl Iterator<Item = String> {
         self.stages().filter(|(_, content)| !content.is_submodule()).map(|(_, content)| content.id.clone())
     }
@@ -195,6 +200,7 @@ impl Index {
     }
 
     pub async fn set_unmerged(&self, conflicts: &[Unmerged]) -> Result<()> {
+        let conflicts: Vec<_> = conflicts.iter().filter(|conflict| !conflict.names_no_file()).collect();
         self.forget(&conflicts.iter().map(|conflict| conflict.path.clone().into()).collect::<Vec<_>>()).await?;
         let records = conflicts.iter().flat_map(|conflict| {
             conflict.stages().flat_map(|(stage, content)| record(content, stage, conflict.path.as_ref()))
@@ -255,6 +261,12 @@ impl Git {
         }
         let sizes = self.bytes(&["cat-file", "--batch-check=%(objectsize)"], ids.join("\n").as_bytes()).await?;
         Ok(String::from_utf8_lossy(&sizes).lines().map(|size| size.parse().unwrap_or(0)).collect())
+    }
+
+    /// Ignored ones too.
+    pub async fn untracked_files_in(&self, directory: &Path) -> Result<Vec<PathBuf>> {
+        let listed = self.output(&["--literal-pathspecs", "ls-files", "-z", "--others", "--", &text(directory)], b"").await?;
+        Ok(paths_in(&listed.stdout))
     }
 
     /// Those of these paths that an ignore rule covers.

@@ -119,12 +119,9 @@ impl Journal {
 
     async fn finish(&self) -> Result<()> {
         let git_dir = Path::new(&self.git_dir);
-        let is_locked = self.holds_lock(git_dir);
         for (name, content) in &self.git_files {
             let file = git_dir.join(name);
             match content {
-                // Without the lock, the user has been at work here since, and may have ended the merge themselves.
-                _ if !is_locked && name.starts_with("MERGE_") => {}
                 Some(content) => fs::write(&file, content).at(file)?,
                 None if file.exists() => fs::remove_file(&file).at(file)?,
                 None => {}
@@ -133,7 +130,7 @@ impl Journal {
         if !self.new_index().exists() {
             return Ok(());
         }
-        if is_locked {
+        if self.holds_lock(git_dir) {
             let draft = git_dir.join("index.agenthub-new");
             copy_index(&self.new_index(), &draft)?;
             return fs::rename(draft, git_dir.join("index")).at(git_dir);

@@ -39,7 +39,7 @@ pub use self::snapshot::{Capture, Snapshot};
 pub use self::store::Store;
 pub use self::transition::Transition;
 pub use self::workdir::Workdir;
-pub use self::strays::outwait_strays;
+pub use self::strays::{end_strays, outwait_strays};
 pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
 use super::home::text;
 use super::process::Input;

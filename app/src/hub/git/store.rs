@@ -108,6 +108,9 @@ impl Workdir {
     /// Copies into the repository what `tips` need from the store. That comes before a ref or an index names them.
     /// `known` are commits of the repository, at which the search can stop.
     pub async fn export(&self, tips: &[String], known: &[String]) -> Result<()> {
+        if tips.is_empty() {
+            return Ok(());
+        }
         let directory = self.temporary_directory()?;
         let pack = self.pack(&directory.path().join("export"), &["--local", "--compression=0"], tips, known).await?;
         let input = Input::File(File::open(&pack).at(&pack)?);

@@ -44,7 +44,7 @@ pub(super) async fn users_git_in(tops: Vec<PathBuf>) -> Result<Option<PathBuf>> 
 }
 
 /// Ends those that a killed server left in a checkout, with their hooks, and waits until they have gone.
-pub(super) async fn end_strays(top: &Path) -> Result<()> {
+pub async fn end_strays(top: &Path) -> Result<()> {
     let directories = [text(top)];
     let began = Instant::now();
     blocking(move || {

@@ -157,6 +157,9 @@ impl Transition {
     }
 
     pub fn move_ref(&mut self, name: &str, from: &str, to: &str) {
+        if from == to {
+            return self.keep_head_at(from);
+        }
         self.journal.decision = Decision::MoveRef { name: name.into(), from: from.into(), to: to.into() };
     }
 
@@ -202,6 +205,19 @@ impl Transition {
             return Err(Error::CheckoutChanged { path: text(&self.workdir.top) });
         }
         Ok(())
+    }
+
+    /// Whether the user's git was at work in the checkout, or has left it on another branch. It waits for that to end.
+    pub async fn was_unsettled(self) -> Result<bool> {
+        self.journal.store()?;
+        let checking = async {
+            let was_busy = self.try_to_lock().await?.is_some();
+            self.journal.unlock()?;
+            self.lock().await.map(|()| was_busy)
+        };
+        let outcome = checking.await;
+        self.journal.settle().await?;
+        if matches!(outcome, Err(Error::CheckoutChanged { .. })) { Ok(true) } else { outcome }
     }
 
     async fn swap_files(&self) -> Result<()> {

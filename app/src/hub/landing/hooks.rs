@@ -1,15 +1,18 @@
-//! Hooks, filters and merge drivers run outside any sandbox, so those that an agent has written wait for the user's word.
+//! Hooks, filters and merge drivers: what they need in order to run, and when they may. They run outside any sandbox,
+//! so those that an agent has written wait for the user's word.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use walkdir::WalkDir;
-
+use super::plan::Plan;
+use super::resolve::refuse_unresolved;
 use crate::hub::Hub;
-use crate::hub::changes;
 use crate::hub::changes::work::Work;
+use crate::hub::changes::{self, Survey};
+use crate::hub::git::{Capture, CommitSettings, Git, Transition};
 use crate::hub::home::text;
-use crate::model::{ChangedFile, Error, Land, Names, Result};
+use crate::model::{Error, Land, LaneKind, LargeFiles, Names, Result};
 
 /// How the files begin that tell the common hook managers what to run.
 const MANAGERS: [&str; 8] = [
@@ -24,59 +27,79 @@ const MANAGERS: [&str; 8] = [
 ];
 
 /// Comes before any snapshot or merge that is made with those on.
-pub async fn refuse_changed_drivers(hub: &Hub, work: &Work) -> Result<()> {
-    let words = work.git.driver_words().await?;
-    if words.is_empty() {
-        return Ok(());
-    }
+pub async fn refuse_changed_drivers(hub: &Hub, work: &Work, survey: &Survey) -> Result<()> {
+    let words = work.drivers(hub).await?.words();
     let is_run = |path: &&String| words.iter().any(|word| word.ends_with(path));
-    let survey = changes::look(hub, work).await?;
     let paths = survey.files.iter().map(|file| &file.path).chain(&survey.snapshot.skipped);
     let paths: Vec<_> = paths.filter(is_run).cloned().collect();
     if paths.is_empty() { Ok(()) } else { Err(Error::DriversChanged { paths: Names(paths) }) }
 }
 
-/// `ignored` is what the lane ignores, if the hooks are to run in the lane itself.
-pub async fn refuse_if_changed(
-    hub: &Hub,
-    work: &Work,
-    files: &[ChangedFile],
-    ignored: &[PathBuf],
-    request: &Land,
-) -> Result<()> {
-    let configured = work.git.clone().for_the_user(hub).await.hooks_path().await?.map(PathBuf::from);
-    // An absolute path in the lane's own checkout is the lane's as well.
-    let directory = configured.map(|path| {
-        path.strip_prefix(&work.workdir.top)
-            .unwrap_or(&path)
-            .components()
-            .filter(|part| *part != Component::CurDir)
-            .collect::<PathBuf>()
-    });
-    let is_hook = |path: &&String| {
-        directory
-            .as_ref()
-            .is_some_and(|directory| Path::new(path).starts_with(directory) || directory.starts_with(path))
-            || MANAGERS.iter().any(|name| path.starts_with(name))
-    };
-    let mut changed: Vec<_> =
-        files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).filter(is_hook).cloned().collect();
-    changed.extend(directory.iter().flat_map(|directory| hidden_hooks(work, directory, ignored)));
-    if changed.is_empty() || request.confirm_hooks {
-        Ok(())
-    } else {
-        Err(Error::HooksChanged { paths: Names(changed) })
-    }
+/// A look at the lane, and its files as they would be committed, unless they hold a conflict or a driver of its own.
+pub async fn capture_to_commit(hub: &Hub, work: &Work, large: LargeFiles) -> Result<(Arc<Survey>, Capture)> {
+    let (survey, looked) = changes::look_to_change(hub, work).await?;
+    refuse_unresolved(&survey)?;
+    refuse_changed_drivers(hub, work, &survey).await?;
+    Ok((survey, work.workdir.recapture_to_commit(looked, large).await?))
 }
 
-/// The ignored hooks of a worktree lane that aren't the same in its repository.
-fn hidden_hooks(work: &Work, directory: &Path, ignored: &[PathBuf]) -> Vec<String> {
-    let (top, repo) = (&work.workdir.top, Path::new(&work.row.repo));
-    let files = WalkDir::new(top.join(directory)).max_depth(1).into_iter().flatten().map(|entry| entry.into_path());
-    let hidden = files.filter(|file| file.is_file() && ignored.iter().any(|path| file.starts_with(path)));
-    let differing = |file: PathBuf| {
-        let name = file.strip_prefix(top).ok()?;
-        (fs::read(&file).ok() != fs::read(repo.join(name)).ok()).then(|| text(name))
+/// The directory of hooks from the top of the lane, if it is in the lane.
+fn directory_in_lane(work: &Work, settings: &CommitSettings) -> Option<PathBuf> {
+    let configured = settings.hooks_path.as_ref()?;
+    let path = configured.strip_prefix(&work.workdir.top).unwrap_or(configured);
+    let is_inside = path.is_relative() && path.components().all(|part| part != Component::ParentDir);
+    is_inside.then(|| path.components().filter(|part| *part != Component::CurDir).collect())
+}
+
+pub async fn refuse_if_changed(work: &Work, settings: &CommitSettings, plan: &Plan, request: &Land) -> Result<()> {
+    let directory = directory_in_lane(work, settings);
+    let is_hook = |path: &&String| {
+        directory.as_ref().is_some_and(|directory| Path::new(path).starts_with(directory) || directory.starts_with(path))
+            || MANAGERS.iter().any(|name| path.starts_with(name))
     };
-    hidden.filter_map(differing).collect()
+    let paths = plan.survey.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path]));
+    let mut changed: Vec<_> = paths.chain(&plan.survey.snapshot.skipped).filter(is_hook).cloned().collect();
+    changed.extend(directory.iter().flat_map(|directory| hidden_hooks(work, directory, &plan.survey.snapshot.ignored)));
+    if changed.is_empty() || request.confirm_hooks { Ok(()) } else { Err(Error::HooksChanged { paths: Names(changed) }) }
+}
+
+/// The lane's ignored hooks that would run, and that aren't the repository's.
+fn hidden_hooks(work: &Work, directory: &Path, ignored: &[PathBuf]) -> Vec<String> {
+    let top = &work.workdir.top;
+    let files = top.join(directory).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let hidden = files.filter(|file| file.is_file() && ignored.iter().any(|path| file.starts_with(path)));
+    let foreign = |file: PathBuf| {
+        let name = file.strip_prefix(top).ok()?;
+        let in_repository = fs::read(Path::new(&work.row.repo).join(name)).ok();
+        // In a worktree lane, the repository's takes its place.
+        let is_replaced = work.row.kind == LaneKind::Worktree && in_repository.is_some();
+        (!is_replaced && fs::read(&file).ok() != in_repository).then(|| text(name))
+    };
+    hidden.filter_map(foreign).collect()
+}
+
+/// Adds to a loan of files what the repository has installed for its hooks: the untracked files among them, such as
+/// husky's helpers, and its `node_modules` if the lane has none.
+pub async fn add_tools(work: &Work, settings: &CommitSettings, loan: &mut Transition) -> Result<()> {
+    let repo = Path::new(&work.row.repo);
+    if let Some(directory) = directory_in_lane(work, settings).filter(|directory| repo.join(directory).is_dir()) {
+        loan.copy_in(repo, &Git::at(repo).untracked_files_in(&directory).await?)?;
+    }
+    let packages = Path::new("node_modules");
+    let is_ignored = async || work.git.ignored_among(&[packages.join(".bin")]).await.map(|found| !found.is_empty());
+    if repo.join(packages).is_dir() && work.workdir.top.join(packages).symlink_metadata().is_err() && is_ignored().await? {
+        // An ignore rule for the directory wouldn't cover a link in its place.
+        for package in repo.join(packages).read_dir().into_iter().flatten().flatten() {
+            loan.link(&packages.join(package.file_name()), &package.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// git as the user would run it at the top of the lane, with their hooks.
+pub async fn git_in_lane(hub: &Hub, work: &Work, git_dir: &Path) -> Git {
+    // Hooks commonly run tools that the repository has installed for itself.
+    let users_path = hub.environment.base().await.get("PATH").map_or("", String::as_str);
+    let path = format!("{users_path}:{}/node_modules/.bin", work.row.repo);
+    Git::at(&work.workdir.top).for_the_user(hub).await.with("PATH", path).with("GIT_DIR", git_dir)
 }

@@ -1,61 +1,78 @@
 //! The last steps of a landing, taken from its stored row so that the next start can repeat them.
 
-use std::path::Path;
-
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, QueryFilter, Set};
 
-use super::scratch;
-use crate::hub::changes::work::Work;
+use super::{resolve, scratch};
+use crate::hub::changes::work::{Work, private_refs};
 use crate::hub::db::{landing, lane};
-use crate::hub::git::Git;
-use crate::hub::{Hub, gates, lanes};
+use crate::hub::git::{self, Git, Index, Transition};
+use crate::hub::{Hub, gates};
 use crate::model::{Error, Result};
 
-/// Moves the base, then the lane's own branch. Each step can be repeated; if the base can't move, nothing is left.
-pub async fn finish(hub: &Hub, row: &lane::Model, landing: landing::Model) -> Result<()> {
-    let (git, branch) = (Git::at(&row.repo), row.base_branch.as_deref().unwrap_or_default());
-    let moved = move_base(&git, branch, &landing).await;
-    if !git.is_ancestor(&landing.base_after, &format!("refs/heads/{branch}")).await? {
-        gates::landing::withdraw(hub, row.id, &landing.base_after).await?;
-        landing::Entity::delete_by_id(landing.id).exec(&hub.db).await?;
-        return moved.and(Err(Error::BaseMoved));
+/// After the base has moved. `index` is one that knows the lane's files, if there is one at hand.
+pub async fn complete(hub: &Hub, landed: &landing::Model, index: Option<&Index>) -> Result<()> {
+    let row = lane::Entity::find_by_id(landed.lane_id).one(&hub.db).await?;
+    let row = row.ok_or(Error::NoSuchLane { id: landed.lane_id })?;
+    // The lane's work is measured by these two, even after the base or the agent has rewritten them.
+    for commit in [&landed.lane_after, &landed.base_after] {
+        Git::at(&row.repo).set_ref(&format!("{}landed-{commit}", private_refs(&row)), commit).await?;
     }
-    // If the agent has committed meanwhile, its branch is left alone: the landing is on record either way.
-    if let Ok(work) = Work::of(hub, row.id).await
-        && landing.lane_after != landing.lane_before
-    {
-        let _ = work.git.move_ref("HEAD", &landing.lane_before, &landing.lane_after).await;
-        if work.git.commit("HEAD").await? == Some(landing.lane_after) {
-            let _ = work.git.reset_index().await;
-        }
+    // The landing is on record either way, and that is what the lane's work goes by.
+    if let Err(error) = move_lane(hub, landed, index).await {
+        tracing::warn!("lane {} has landed, but its branch stays where it is: {error}", row.id);
     }
-    landing::ActiveModel { id: sea_orm::Unchanged(landing.id), is_done: Set(true), ..Default::default() }
-        .update(&hub.db)
-        .await?;
+    let done = landing::ActiveModel { id: sea_orm::Unchanged(landed.id), is_done: Set(true), ..Default::default() };
+    done.update(&hub.db).await?;
     Ok(())
 }
 
-async fn move_base(git: &Git, branch: &str, landing: &landing::Model) -> Result<()> {
-    if git.branch_tip(branch).await?.as_ref() != Some(&landing.base_before) {
+/// Commits in the lane what was pending there. If the agent has committed meanwhile, its branch is left alone.
+async fn move_lane(hub: &Hub, landed: &landing::Model, known: Option<&Index>) -> Result<()> {
+    let work = Work::of(hub, landed.lane_id).await?;
+    if landed.lane_after == landed.lane_before || work.git.head().await? != landed.lane_before {
         return Ok(());
     }
-    if let Some(directory) = git.worktree_busy_with(branch).await? {
-        return Err(Error::GitIsBusy { path: directory });
+    let mut transition = Transition::new(&work.workdir, work.workdir.branch().await?)?;
+    match known {
+        Some(index) => transition.replace_index(index)?,
+        None => {
+            let index = work.workdir.copy_of_index()?;
+            index.load(&landed.lane_after).await?;
+            transition.replace_index(&index)?;
+        }
     }
-    // Moving only the ref of a branch that is checked out would leave that checkout staging the reverse.
-    match git.worktrees_on(branch).await?.into_iter().find(|directory| Path::new(directory).is_dir()) {
-        Some(directory) => Git::at(directory).fast_forward(&landing.base_after).await,
-        None => git.move_ref(&format!("refs/heads/{branch}"), &landing.base_before, &landing.base_after).await,
+    resolve::end_merge(&mut transition);
+    transition.move_ref("HEAD", &landed.lane_before, &landed.lane_after);
+    transition.apply("AgentHub: commit").await
+}
+
+/// For a landing whose base didn't move.
+pub async fn abandon(hub: &Hub, landed: &landing::Model) -> Result<()> {
+    gates::landing::withdraw(hub, landed.lane_id, &landed.base_after).await?;
+    landing::Entity::delete_by_id(landed.id).exec(&hub.db).await?;
+    Ok(())
+}
+
+async fn settle(hub: &Hub, landed: &landing::Model) -> Result<()> {
+    let Some(row) = lane::Entity::find_by_id(landed.lane_id).one(&hub.db).await? else { return Ok(()) };
+    let git = Git::at(&row.repo);
+    // Without the repository there is no telling, and the row waits for a later start.
+    git.checkout().await?;
+    let base = format!("refs/heads/{}", row.base_branch.unwrap_or_default());
+    let has_been_there = git.reflog(&base).await?.iter().any(|(commit, _)| *commit == landed.base_after);
+    if has_been_there || git.is_ancestor(&landed.base_after, &base).await? {
+        complete(hub, landed, None).await
+    } else {
+        abandon(hub, landed).await
     }
 }
 
-/// Finishes the landings that the last server was cut off in, and clears its scratch files away.
+/// Finishes or undoes all that the last server was cut off in, and clears its scratch files away.
 pub async fn recover(hub: &Hub) -> Result<()> {
-    for landing in landing::Entity::find().filter(landing::Column::IsDone.eq(false)).all(&hub.db).await? {
-        if let Some(row) = lane::Entity::find_by_id(landing.lane_id).one(&hub.db).await?
-            && let Err(error) = lanes::outwait_git(&row).await.and(finish(hub, &row, landing).await)
-        {
-            tracing::warn!("lane {} didn't land: {error}", row.id);
+    git::recover_transitions(&hub.home.journal()).await;
+    for landed in landing::Entity::find().filter(landing::Column::IsDone.eq(false)).all(&hub.db).await? {
+        if let Err(error) = settle(hub, &landed).await {
+            tracing::warn!("lane {}'s landing is neither finished nor undone: {error}", landed.lane_id);
         }
     }
     scratch::clear(hub).await;

@@ -1,37 +1,47 @@
-//! Getting a lane's work into its base. The commits are made apart, in a scratch worktree, so that until the base is
-//! fast-forwarded nothing of the user's or the agent's has changed.
+//! Getting a lane's work into its base. What will go is worked out once, as a plan. The commits are made apart from any
+//! branch, and then the base moves in one step that happens wholly or not at all.
 
+mod advance;
+mod commits;
+mod committer;
 mod hooks;
+mod in_place;
 mod journal;
+mod plan;
 mod pull_request;
+mod resolve;
 mod scratch;
+mod submodules;
 mod update;
-
-use std::path::Path;
 
 use sea_orm::{ActiveModelTrait, Set};
 use tokio::sync::OwnedMutexGuard;
 
-pub(super) use self::hooks::refuse_changed_drivers;
-use self::journal::finish;
+use self::committer::Committer;
+pub(super) use self::hooks::capture_to_commit;
 pub(super) use self::journal::recover;
+use self::plan::{Plan, Way};
+pub use self::plan::show_plan;
+pub(super) use self::plan::leftovers_in_words;
 pub use self::pull_request::open_pull_request;
+pub use self::resolve::{abandon_merge, choose_side};
+pub(super) use self::resolve::{conclude_if_resolved, set_merge_files};
 use self::scratch::Scratch;
-pub(super) use self::update::conclude_if_resolved;
-pub use self::update::{abandon_merge, update};
-use super::changes;
+pub use self::update::update;
+pub(super) use self::update::withdraw_requests_if_no_merge;
+use super::changes::origin::Base;
 use super::changes::work::Work;
 use super::db::{landing, lane};
-use super::git::{Git, Reach, Snapshot};
-use super::{Hub, autopilot, board, gates, lanes, race};
+use super::gates::landing::Clearance;
+use super::{Hub, autopilot, board, changes, gates, lanes, operations, process, race};
 use crate::model::{
-    Error, Land, LandingState, LaneId, LaneKind, LaneStatus, MAX_MESSAGE_BYTES, MessageState, Names, Result, Strategy,
-    Time, UnknownName, given,
+    Error, Land, LandingState, LaneId, LaneStatus, MAX_MESSAGE_BYTES, MessageState, OperationKind, OperationStep,
+    Result, Strategy, Time, UnknownName, given,
 };
 
 /// The lane, for an action that changes its files or commits. Those run one at a time, and never under a working agent.
 pub(super) async fn claim(hub: &Hub, id: LaneId) -> Result<(Work, OwnedMutexGuard<()>)> {
-    let alone = hub.work_locks.hold(id).await;
+    let alone = process::unless_cancelled(hub.work_locks.hold(id)).await?;
     let work = Work::of(hub, id).await?;
     let is_busy = board::lane(hub, id).is_some_and(|lane| {
         lane.subagents > 0
@@ -41,23 +51,9 @@ pub(super) async fn claim(hub: &Hub, id: LaneId) -> Result<(Work, OwnedMutexGuar
     if is_busy {
         return Err(Error::AgentIsWorking);
     }
-    if ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"]
-        .iter()
-        .any(|name| work.workdir.git_dir.join(name).exists())
-    {
+    let unfinished = ["rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+    if unfinished.iter().any(|name| work.workdir.git_dir.join(name).exists()) {
         return Err(Error::GitIsBusy { path: work.row.cwd });
-    }
-    Ok((work, alone))
-}
-
-/// The lane, if it is as the user saw it and they have agreed to whatever of its own would run.
-async fn claim_to_land(hub: &Hub, id: LaneId, request: &Land) -> Result<(Work, OwnedMutexGuard<()>)> {
-    let (work, alone) = claim(hub, id).await?;
-    if let Some(seen) = given(&request.version) {
-        changes::refuse_if_moved(hub, &work, seen).await?;
-    }
-    if !request.confirm_hooks {
-        refuse_changed_drivers(hub, &work).await?;
     }
     Ok((work, alone))
 }
@@ -69,172 +65,83 @@ fn message(work: &Work, request: &Land) -> Result<String> {
 
 /// Lands a worktree lane, or commits a `repo` lane's changes, and returns the commit.
 pub async fn land(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
-    let strategy = given(&request.strategy)
-        .map(str::parse)
-        .transpose()
-        .map_err(|UnknownName { value, choices }| Error::BadStrategy { value, choices })?;
+    let strategy = given(&request.strategy).map(str::parse).transpose();
+    let strategy = strategy.map_err(|UnknownName { value, choices }| Error::BadStrategy { value, choices })?;
     let row = lane::active(&hub.db, id).await?;
-    board::amend(hub, id, |lane| lane.landing = Some(LandingState::Queued));
-    // The lock is handed on in the order that it was asked for, which makes it the repository's queue.
-    let turn = hub.landing_queues.hold(row.repo.clone()).await;
-    board::amend(hub, id, |lane| lane.landing = Some(LandingState::Landing));
-    let landed = async {
-        let (work, _alone) = claim_to_land(hub, id, &request).await?;
-        let landed = match work.row.kind {
-            LaneKind::Repo => commit_past_gates(hub, &work, &request).await,
-            LaneKind::Worktree => land_worktree(hub, &work, &request, strategy.unwrap_or_default()).await,
-        };
-        let _ = changes::look(hub, &work).await;
-        landed
+    let in_turn = async {
+        operations::step(OperationStep::Queued);
+        board::amend(hub, id, |lane| lane.landing = lane.landing.or(Some(LandingState::Queued)));
+        // The lock is handed on in the order that it was asked for, which makes it the repository's queue.
+        let _turn = process::unless_cancelled(hub.landing_queues.hold(row.repo.clone())).await?;
+        operations::step(OperationStep::Preparing);
+        board::amend(hub, id, |lane| lane.landing = Some(LandingState::Landing));
+        let (work, _alone) = claim(hub, id).await?;
+        let commit = land_claimed(hub, &work, &request, strategy.unwrap_or_default()).await?;
+        process::uncancellable(changes::look_or_log(hub, &work)).await;
+        Ok(commit)
     };
-    let landed = landed.await;
+    let landed = operations::run(hub, id, OperationKind::Land, in_turn).await;
     board::amend(hub, id, |lane| lane.landing = None);
-    drop(turn);
-    if landed.is_ok() {
-        let _ = autopilot::note_landing(hub, id).await;
-        if request.end_race {
-            race::end(hub, &row).await;
-        }
+    let commit = landed?;
+    if let Err(error) = autopilot::note_landing(hub, id).await {
+        tracing::warn!("lane {id}'s autopilot hasn't heard of its landing: {error}");
     }
-    landed
-}
-
-async fn commit_past_gates(hub: &Hub, work: &Work, request: &Land) -> Result<String> {
-    let (snapshot, _) = work.workdir.snapshot(Reach::Everything).await?;
-    has_pending(work, &snapshot).await?.then_some(()).ok_or(Error::NothingToLand)?;
-    let clearance = gates::landing::clear(hub, work, &snapshot, &snapshot.tree, request).await?;
-    let commit = commit_in_place(hub, work, request).await?.ok_or(Error::NothingToLand)?;
-    clearance.record(hub, work, &commit).await.map(|()| commit)
-}
-
-/// Commits all that is pending where it is, with the user's hooks. If they refuse, the index is as it was.
-async fn commit_in_place(hub: &Hub, work: &Work, request: &Land) -> Result<Option<String>> {
-    let (message, (snapshot, index)) = (message(work, request)?, work.workdir.snapshot(Reach::Everything).await?);
-    update::refuse_unresolved(work).await?;
-    let origin = work.origin(work.base(hub, &snapshot.commit).await?.as_ref(), &snapshot.commit).await?;
-    let files = work.git.changed_files(&origin, &snapshot.tree).await?;
-    hooks::refuse_if_changed(hub, work, &files, &snapshot.ignored, request).await?;
-    commit_snapshot(work, &snapshot, index.git.clone().for_the_user(hub).await, &message).await
-}
-
-/// `git` has the snapshot's index.
-async fn commit_snapshot(work: &Work, snapshot: &Snapshot, git: Git, message: &str) -> Result<Option<String>> {
-    if !has_pending(work, snapshot).await? {
-        return Ok(None);
+    if request.end_race {
+        race::end(hub, &row).await;
     }
-    let commit = git.commit_index(message).await?;
-    work.git.reset_index().await?;
-    Ok(Some(commit))
+    Ok(commit)
 }
 
-async fn has_pending(work: &Work, snapshot: &Snapshot) -> Result<bool> {
-    Ok(match &snapshot.parents[..] {
-        [] => snapshot.is_pending,
-        [head] => snapshot.is_pending && work.git.tree_of(head).await? != snapshot.tree,
-        _ => true,
-    })
-}
+async fn land_claimed(hub: &Hub, work: &Work, request: &Land, strategy: Strategy) -> Result<String> {
+    let message = message(work, request)?;
+    let plan = Plan::to_carry_out(hub, work, request, Way::Land).await?;
+    let is_merged = plan.result != plan.capture.snapshot.tree;
+    let clearance = gates::landing::clear(hub, work, &plan.survey.snapshot, is_merged, request).await?;
+    let committer = Committer::new(hub, work).await?;
+    hooks::refuse_if_changed(work, &committer.settings, &plan, request).await?;
 
-async fn land_worktree(hub: &Hub, work: &Work, request: &Land, strategy: Strategy) -> Result<String> {
-    let (git, message) = (&work.git, message(work, request)?);
-    let no_branch = || Error::BaseIsNoBranch {
-        base: work.row.base_branch.clone().or(work.row.base_commit.clone()).unwrap_or_default(),
+    let Some(base) = &plan.survey.base else {
+        let commit = in_place::commit(hub, work, &plan, &message).await?;
+        return clearance.record(hub, work, &commit).await.map(|()| commit);
     };
-    let branch = work.row.base_branch.as_deref().ok_or_else(no_branch)?;
-    git.branch_tip(branch).await?.ok_or_else(no_branch)?;
-    update::conclude(hub, work).await?;
-
-    let (snapshot, _) = work.workdir.snapshot(Reach::Everything).await?;
-    let (head, base) = (
-        snapshot.parents.first().ok_or(Error::NothingToLand)?,
-        work.base(hub, &snapshot.commit).await?.ok_or_else(no_branch)?,
-    );
-    let trial = git.try_merge(&base.side, &snapshot.commit).await?;
-    if !trial.conflicts.is_empty() {
-        return Err(Error::Conflict { paths: Names(trial.conflicts) });
+    if clearance.has_checks() || committer.has_hooks() {
+        // The user needn't wait for those to hear that their own edits are in the way.
+        advance::rehearse(work, &base.branch, &plan.result).await?;
     }
-    let arriving = git.changed_files(&base.tip, &trial.tree).await?;
-    if arriving.is_empty() {
-        return Err(Error::NothingToLand);
-    }
-    let clearance = gates::landing::clear(hub, work, &snapshot, &trial.tree, request).await?;
-    hooks::refuse_if_changed(hub, work, &arriving, &[], request).await?;
-    let paths: Vec<_> = arriving.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
-    refuse_if_in_the_way(&work.row.repo, branch, &paths).await?;
+    check_merged_result(hub, work, base, &plan, &clearance).await?;
+    let made = commits::make(&committer, &plan, base, strategy, &message).await?;
 
-    if clearance.has_checks() {
-        // Not the one that the commits are made in, which no check may touch.
-        let scratch = Scratch::make(hub, work, &base.tip).await?;
-        let checked =
-            async { clearance.check(hub, work, &snapshot.ignored, scratch.fill(&trial.tree).await?).await }.await;
-        scratch.remove().await;
-        checked?;
-    }
-
-    let scratch = Scratch::make(hub, work, &base.tip).await?;
-    let made = async {
-        // Only a merge brings the lane's own commit into the base, so only then does that pass the hooks too.
-        let mut own = match has_pending(work, &snapshot).await? {
-            true => scratch.commit(&snapshot.tree, &[head], &message, strategy == Strategy::Merge).await?,
-            false => head.clone(),
-        };
-        let landed = match strategy {
-            Strategy::Squash => scratch.commit(&trial.tree, &[&base.tip], &message, true).await?,
-            // A hook may have reformatted the lane's commit.
-            Strategy::Merge => match git.try_merge(&base.side, &own).await? {
-                trial if trial.conflicts.is_empty() => {
-                    scratch.commit(&trial.tree, &[&base.tip, &own], &message, true).await?
-                }
-                trial => return Err(Error::Conflict { paths: Names(trial.conflicts) }),
-            },
-        };
-        // The lane's files stay as they are, and would seem to undo what a hook has done to its commit.
-        if git.differ(&own, &snapshot.commit).await? {
-            own = scratch.commit(&snapshot.tree, &[head], &message, false).await?;
-        }
-        git.set_ref(&work.private_ref("landing"), &landed).await?;
-        git.set_ref(&work.private_ref(format!("landed-{own}")), &own).await?;
-        Ok((own, landed))
-    };
-    let made = made.await;
-    scratch.remove().await;
-    let (lane_after, base_after) = made?;
-    clearance.record(hub, work, &base_after).await?;
-
-    let journal = landing::ActiveModel {
+    clearance.record(hub, work, &made.on_base).await?;
+    let row = landing::ActiveModel {
         lane_id: Set(work.row.id),
-        base_before: Set(base.tip),
-        base_after: Set(base_after.clone()),
-        lane_before: Set(head.clone()),
-        lane_after: Set(lane_after),
+        base_before: Set(base.tip().clone()),
+        base_after: Set(made.on_base.clone()),
+        lane_before: Set(plan.head()?.clone()),
+        lane_after: Set(made.in_lane),
         is_done: Set(false),
         created_at: Set(Time::now()),
         ..Default::default()
     };
-    match finish(hub, &work.row, journal.insert(&hub.db).await?).await {
-        // An edit that was made meanwhile is named like any other.
-        Err(error) => refuse_if_in_the_way(&work.row.repo, branch, &paths).await.and(Err(error)),
-        Ok(()) => Ok(base_after),
+    let row = row.insert(&hub.db).await?;
+    match advance::advance(work, &base.branch, &made.on_base).await {
+        Ok(()) => process::uncancellable(journal::complete(hub, &row, Some(&plan.capture.index))).await?,
+        Err(error) => return journal::abandon(hub, &row).await.and(Err(error)),
     }
+    Ok(made.on_base)
 }
 
-/// Names the local edits that the landing would overwrite, in whichever checkout has the base.
-async fn refuse_if_in_the_way(repo: &str, branch: &str, arriving: &[&String]) -> Result<()> {
-    for directory in
-        Git::at(repo).worktrees_on(branch).await?.into_iter().filter(|directory| Path::new(directory).is_dir())
-    {
-        let collides = |edit: &String| {
-            arriving.iter().any(|path| match edit.strip_suffix('/') {
-                Some(ignored) if path.starts_with(edit.as_str()) => {
-                    Path::new(&directory).join(path).symlink_metadata().is_ok() && *path != ignored
-                }
-                _ => Path::new(path).starts_with(edit) || Path::new(edit).starts_with(path),
-            })
-        };
-        let paths: Vec<_> = Git::at(&directory).local_edits().await?.into_iter().filter(collides).collect();
-        if !paths.is_empty() {
-            return Err(Error::Dirty { directory, paths: Names(paths) });
-        }
+async fn check_merged_result(hub: &Hub, work: &Work, base: &Base, plan: &Plan, clearance: &Clearance) -> Result<()> {
+    if !clearance.has_checks() {
+        return Ok(());
     }
-    Ok(())
+    operations::step(OperationStep::Files);
+    work.workdir.export_tree(&plan.result, std::slice::from_ref(base.tip())).await?;
+    let scratch = Scratch::make(hub, work, base.tip()).await?;
+    let checking = async {
+        let merged = scratch.fill(hub, &plan.result).await?;
+        clearance.check(hub, work, &plan.survey.snapshot.ignored, merged).await
+    };
+    let checked = checking.await;
+    scratch.remove().await;
+    checked
 }

@@ -1,48 +1,86 @@
 //! Pushing a lane's branch, and opening a pull request for it with `gh`.
 
+use std::path::Path;
+
 use tokio::process::Command;
 
-use super::{claim_to_land, commit_in_place, message, update};
-use crate::hub::{Hub, changes, process, race};
-use crate::model::{Error, Land, LaneId, Result};
+use super::committer::Committer;
+use super::plan::{Plan, Way, refuse_private_in_history};
+use super::{claim, hooks, in_place, message};
+use crate::hub::changes::work::Work;
+use crate::hub::db::lane;
+use crate::hub::git::Transition;
+use crate::hub::{Hub, changes, operations, process, race};
+use crate::model::{Error, Land, LaneId, LaneKind, OperationKind, OperationStep, Result};
 
 /// Returns the pull request's address. For a branch that has one already, the push adds to it.
 pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
-    let (work, alone) = claim_to_land(hub, id, &request).await?;
-    let (env, message) = (hub.environment.base().await, message(&work, &request)?);
+    let opening = async {
+        let (work, _alone) = claim(hub, id).await?;
+        let opened = push_and_open(hub, &work, &request).await;
+        changes::look_soon(hub, id);
+        opened
+    };
+    let address = operations::run(hub, id, OperationKind::PullRequest, opening).await?;
+    if request.end_race {
+        race::end(hub, &lane::active(&hub.db, id).await?).await;
+    }
+    Ok(address)
+}
+
+async fn push_and_open(hub: &Hub, work: &Work, request: &Land) -> Result<String> {
+    let message = message(work, request)?;
+    if !request.confirm_hooks {
+        hooks::refuse_changed_drivers(hub, work, &*changes::look(hub, work).await?).await?;
+    }
     let branch = work.git.current_branch().await?.ok_or(Error::Detached)?;
     let remote = work.git.push_remote(&branch).await?.ok_or(Error::NoRemote)?;
-    let program = which::which_in("gh", env.get("PATH"), "/").map_err(|_| Error::ProgramMissing { program: "gh" })?;
-    let base = work.row.base_branch.as_deref().ok_or(Error::NotAWorktree)?;
-    let base = base.strip_prefix(&format!("{remote}/")).unwrap_or(base);
+    let path = hub.environment.base().await.get("PATH");
+    let program = which::which_in("gh", path, "/").map_err(|_| Error::ProgramMissing { program: "gh" })?;
+    let base = work.base_branch(hub).await?.filter(|_| work.row.kind == LaneKind::Worktree && work.row.base_branch.is_some());
+    let base = base.ok_or(Error::NotAWorktree)?.name;
+    let base = base.strip_prefix(&format!("{remote}/")).unwrap_or(&base);
     // The push would go straight into the base.
     if branch == base {
         return Err(Error::Detached);
     }
+    commit_and_push(hub, work, request, &message, &remote, &branch).await?;
+    operations::step(OperationStep::Forge);
+    create(hub, work, &program, [&branch, base], &message).await
+}
 
-    update::conclude(hub, &work).await?;
-    commit_in_place(hub, &work, &request).await?;
-    if changes::look(hub, &work).await?.files.is_empty() {
-        return Err(Error::NothingToLand);
-    }
-    work.git.clone().for_the_user(hub).await.push(&remote, &branch).await?;
+async fn commit_and_push(hub: &Hub, work: &Work, request: &Land, message: &str, remote: &str, branch: &str) -> Result<()> {
+    let plan = Plan::to_carry_out(hub, work, request, Way::PullRequest).await?;
+    let base = plan.survey.base.as_ref().ok_or(Error::NotAWorktree)?;
+    let settings = Committer::new(hub, work).await?.settings;
+    hooks::refuse_if_changed(work, &settings, &plan, request).await?;
+    refuse_private_in_history(work, base, plan.head()?).await?;
 
-    let gh = async |args: &[&str]| {
-        let mut gh = Command::new(&program);
-        gh.args(args).current_dir(&work.row.repo).env_clear().envs(env).env("GH_PROMPT_DISABLED", "1");
-        process::stdout("gh", &mut gh).await
+    let mut loan = Transition::new(&work.workdir, None)?;
+    hooks::add_tools(work, &settings, &mut loan).await?;
+    loan.find_outgoing().await?;
+    let pushing = async {
+        if in_place::has_pending(work, &plan.capture.snapshot).await? {
+            let commit = in_place::commit(hub, work, &plan, message).await?;
+            // A hook may have staged more.
+            refuse_private_in_history(work, base, &commit).await?;
+        }
+        operations::step(OperationStep::Push);
+        hooks::git_in_lane(hub, work, &work.workdir.git_dir).await.push(remote, branch).await
     };
-    let (title, body) = message.split_once('\n').unwrap_or((&message, ""));
-    let printed =
-        match gh(&["pr", "create", "--head", &branch, "--base", base, "--title", title, "--body", body.trim()]).await {
-            // gh refuses a second one, and gives the first one's address.
-            Err(Error::ProgramFailed { detail, .. }) if detail.contains("already exists") => detail,
-            printed => printed?,
-        };
-    drop(alone);
-    if request.end_race {
-        race::end(hub, &work.row).await;
-    }
+    changes::without_looking(hub, work.row.id, loan.lend_during(pushing)).await
+}
+
+async fn create(hub: &Hub, work: &Work, program: &Path, [head, base]: [&str; 2], message: &str) -> Result<String> {
+    let (title, body) = message.split_once('\n').unwrap_or((message, ""));
+    let mut gh = Command::new(program);
+    gh.args(["pr", "create", "--head", head, "--base", base, "--title", title, "--body", body.trim()]);
+    gh.current_dir(&work.row.repo).env_clear().envs(hub.environment.base().await).env("GH_PROMPT_DISABLED", "1");
+    let printed = match process::stdout("gh", &mut gh).await {
+        // gh refuses a second one, and gives the first one's address.
+        Err(Error::ProgramFailed { detail, .. }) if detail.contains("already exists") => detail,
+        printed => printed?,
+    };
     let address = printed.split_whitespace().rfind(|word| word.starts_with("https://") || word.starts_with("http://"));
     address.map(String::from).ok_or(Error::ProgramFailed { program: "gh", detail: printed.clone() })
 }

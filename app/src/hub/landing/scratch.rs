@@ -1,82 +1,97 @@
-//! A worktree of AgentHub's own, where `git commit` can run with the user's hooks and signing.
+//! A worktree of AgentHub's own. A check runs in one, and one with no files gives a commit a HEAD of its own.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::hooks;
 use crate::hub::changes::work::Work;
 use crate::hub::git::{self, Git};
 use crate::hub::home::{AtPath, create_private_dir, text};
-use crate::hub::lanes::prepare;
-use crate::hub::{Hub, access, blocking};
+use crate::hub::{Hub, access, blocking, lanes, process};
 use crate::model::Result;
+
+/// In its git directory: the name of the branch that was made for it.
+const BRANCH_NOTE: &str = "AGENTHUB_BRANCH";
 
 pub struct Scratch {
     path: PathBuf,
-    repo: String,
     git_dir: PathBuf,
-    /// With and without hooks.
-    gits: [Git; 2],
 }
 
 impl Scratch {
     pub async fn make(hub: &Hub, work: &Work, commit: &str) -> Result<Self> {
         create_private_dir(&hub.home.scratch())?;
-        let (path, repo) =
-            (hub.home.scratch().join(format!("landing-{}", &access::new_secret()[..12])), work.row.repo.clone());
-        {
-            let _repo = hub.named_locks.hold(repo.clone()).await;
-            Git::at(&repo).add_empty_worktree(&path, commit).await?;
-        }
-        let git_dir = Git::at(&path).checkout().await?.git_dir.into();
-        // Hooks commonly run tools that the repository has installed for itself.
-        let tools = format!(
-            "{}/node_modules/.bin:{}",
-            repo,
-            hub.environment.base().await.get("PATH").map_or("", String::as_str)
-        );
-        let with_hooks = Git::at(&path).for_the_user(hub).await.with("PATH", tools);
-        Ok(Self { gits: [with_hooks.clone(), with_hooks.without_hooks()], path, repo, git_dir })
+        let path = hub.home.scratch().join(format!("landing-{}", &access::new_secret()[..12]));
+        let _repo = process::unless_cancelled(hub.named_locks.hold(work.row.repo.clone())).await?;
+        process::uncancellable(Git::at(&work.row.repo).add_empty_worktree(&path, commit)).await?;
+        let git_dir = git::linked_git_dir(&path).unwrap_or_default();
+        git::share_keys(&git_dir)?;
+        Ok(Self { path, git_dir })
     }
 
     /// Gives it a tree's files, and returns where they are.
-    pub async fn fill(&self, tree: &str) -> Result<&Path> {
-        self.gits[1].force_tree(tree).await.map(|()| self.path.as_path())
+    pub async fn fill(&self, hub: &Hub, tree: &str) -> Result<&Path> {
+        Git::at(&self.path).for_the_user(hub).await.without_hooks().force_tree(tree).await?;
+        Ok(&self.path)
     }
 
-    pub async fn commit(&self, tree: &str, parents: &[&String], message: &str, runs_hooks: bool) -> Result<String> {
-        let [with_hooks, plain] = &self.gits;
-        plain.detach_head(parents[0]).await?;
-        plain.force_tree(tree).await?;
-        if let Some(other) = parents.get(1) {
-            std::fs::write(self.git_dir.join("MERGE_HEAD"), format!("{other}\n")).at(&self.git_dir)?;
+    /// git in the lane's directory, with this worktree's HEAD. Hooks often read the branch's name, so that is on a
+    /// branch which is named after the lane's. `merging` are a commit's further parents.
+    pub async fn in_lane(&self, hub: &Hub, work: &Work, merging: &[String]) -> Result<Git> {
+        let own = Git::at(&self.path);
+        if let Some(lane_branch) = work.workdir.branch().await? {
+            let branch = format!("{lane_branch}-landing");
+            if own.branch_tip(&branch).await?.is_none() {
+                self.write(BRANCH_NOTE, &branch)?;
+                own.attach_head(&branch, &own.head().await?).await?;
+            }
+        }
+        if !merging.is_empty() {
+            self.write("MERGE_HEAD", &(merging.join("\n") + "\n"))?;
             // Without this, git drops a parent that the other one contains.
-            std::fs::write(self.git_dir.join("MERGE_MODE"), "no-ff").at(&self.git_dir)?;
+            self.write("MERGE_MODE", "no-ff")?;
         }
-        if !runs_hooks {
-            return plain.commit_index(message).await;
-        }
-        // A directory of hooks may be ignored, as husky's is, and so not be in a new worktree.
-        if let Some(hooks) = with_hooks
-            .hooks_path()
-            .await?
-            .filter(|hooks| Path::new(hooks).is_relative() && !self.path.join(hooks).exists())
-        {
-            let (repo, path) = (PathBuf::from(&self.repo), self.path.clone());
-            blocking(move || prepare::copy(&repo, &path, Path::new(&hooks))).await??;
-        }
-        with_hooks.commit_index(message).await
+        Ok(hooks::git_in_lane(hub, work, &self.git_dir).await)
+    }
+
+    fn write(&self, name: &str, content: &str) -> Result<()> {
+        fs::write(self.git_dir.join(name), content).at(&self.git_dir)
     }
 
     pub async fn remove(self) {
-        let _ = Git::at(&self.repo).discard_worktree(&text(&self.path)).await;
+        if let Err(error) = process::uncancellable(self.try_to_remove()).await {
+            tracing::warn!("{} stays until the next start: {error}", self.path.display());
+        }
+    }
+
+    async fn try_to_remove(&self) -> Result<()> {
+        let repository = Git::at(git::common_dir(&self.git_dir));
+        if let Ok(branch) = fs::read_to_string(self.git_dir.join(BRANCH_NOTE)) {
+            repository.delete_ref(&format!("refs/heads/{branch}")).await?;
+        }
+        // git would give up at a read-only directory, and leave the rest.
+        let directories = [self.git_dir.clone(), self.path.clone()];
+        blocking(move || directories.iter().try_for_each(|directory| lanes::delete_directory(directory))).await?
     }
 }
 
 /// Only while no landing or snapshot is under way.
 pub async fn clear(hub: &Hub) {
     for path in hub.home.scratch().read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if let Some(git_dir) = git::linked_git_dir(&path) {
-            let _ = Git::at(git::common_dir(&git_dir)).discard_worktree(&text(&path)).await;
+        // A check may have pointed the link elsewhere.
+        let own_git_dir = git::linked_git_dir(&path).filter(|git_dir| git::recorded_location(git_dir).as_ref() == Some(&path));
+        match own_git_dir {
+            Some(git_dir) => {
+                if let Err(error) = git::end_strays(&path).await {
+                    tracing::warn!("git may still be running in {}: {error}", text(&path));
+                }
+                Scratch { path, git_dir }.remove().await;
+            }
+            None => {
+                if let Err(error) = lanes::delete_directory(&path) {
+                    tracing::warn!("a scratch file stays: {error}");
+                }
+            }
         }
-        let _ = std::fs::remove_dir_all(path);
     }
 }

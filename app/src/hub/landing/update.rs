@@ -1,92 +1,139 @@
 //! Merging the base into a lane. Its agent resolves any conflicts, and AgentHub commits, since a sandboxed agent can't.
 
-use std::fs;
-use std::path::PathBuf;
+use std::slice::from_ref;
 
-use super::{claim, commit_snapshot, refuse_changed_drivers};
+use super::committer::Committer;
+use super::plan::refuse_if_behind_its_remote;
+use super::{capture_to_commit, claim, in_place, resolve};
+use crate::hub::changes::conflicts::{OwnConflict, OwnMerge, RECORD};
+use crate::hub::changes::origin::Base;
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, checkpoints};
-use crate::hub::git::Reach;
-use crate::hub::home::AtPath;
-use crate::hub::{Hub, board, lanes, messages};
-use crate::model::{CheckpointKind, Error, LaneId, MessageId, Names, Result, Updated};
+use crate::hub::git::{Capture, Merged, Transition, Unmerged};
+use crate::hub::{Hub, board, lanes, messages, operations, process};
+use crate::model::{
+    CheckpointKind, Error, LaneId, LargeFiles, MessageId, Names, OperationKind, OperationStep, Result, Updated,
+};
 
 /// How the request to the agent begins.
 const REQUEST: &str = "I have begun merging";
 
-/// In the lane's git directory while a merge of AgentHub's is under way: the commit being merged, and its conflicts.
-fn record(work: &Work) -> PathBuf {
-    work.workdir.git_dir.join("AGENTHUB_MERGE")
-}
-
-fn own_conflicts(work: &Work) -> Option<Vec<String>> {
-    let (merging, conflicts): (String, _) = serde_json::from_slice(&fs::read(record(work)).ok()?).ok()?;
-    (Some(merging) == work.workdir.merge_head()).then_some(conflicts)
-}
-
-/// Commits all that is pending in the lane, with no hook: this commit stays in the lane.
-async fn commit_pending(hub: &Hub, work: &Work, message: &str) -> Result<()> {
-    let (snapshot, index) = work.workdir.snapshot(Reach::Everything).await?;
-    commit_snapshot(work, &snapshot, index.git.clone().for_the_user(hub).await.without_hooks(), message).await.map(drop)
-}
-
 /// With `resolve`, conflicts are left in the files and the agent is asked to resolve them. Without it, they refuse the
 /// update and nothing changes.
 pub async fn update(hub: &Hub, id: LaneId, resolve: bool) -> Result<Updated> {
-    let (work, alone) = claim(hub, id).await?;
-    refuse_changed_drivers(hub, &work).await?;
-    let conflicts = match conclude(hub, &work).await {
-        Err(Error::Conflict { paths }) if resolve => paths.0,
-        concluded => concluded.and(Ok(Vec::new()))?,
+    let updating = async {
+        let (work, _alone) = claim(hub, id).await?;
+        let conflicts = match resolve::conclude(hub, &work).await {
+            Ok(()) => merge(hub, &work, resolve).await?,
+            Err(Error::Unresolved { paths }) if resolve => paths.0,
+            Err(error) => return Err(error),
+        };
+        process::uncancellable(changes::look_or_log(hub, &work)).await;
+        Ok(conflicts)
     };
-    let conflicts = if conflicts.is_empty() { merge(hub, &work, resolve).await? } else { conflicts };
-    changes::look(hub, &work).await?;
-    drop(alone);
+    let conflicts = operations::run(hub, id, OperationKind::Update, updating).await?;
     if !conflicts.is_empty() {
-        ask_agent(hub, &work, &conflicts).await?;
+        ask_agent(hub, id, &conflicts).await?;
     }
     Ok(Updated { conflicts })
 }
 
-async fn merge(hub: &Hub, work: &Work, resolve: bool) -> Result<Vec<String>> {
-    let (git, (snapshot, _)) = (&work.git, work.workdir.snapshot(Reach::Everything).await?);
-    let base = work.base(hub, &snapshot.commit).await?.ok_or(Error::NotAWorktree)?;
-    if git.is_ancestor(&base.tip, &snapshot.commit).await? {
+/// Returns the paths that conflict.
+async fn merge(hub: &Hub, work: &Work, may_conflict: bool) -> Result<Vec<String>> {
+    let (survey, capture) = capture_to_commit(hub, work, LargeFiles::Leave).await?;
+    let base = survey.base.as_ref().ok_or(Error::NotAWorktree)?;
+    let head = capture.snapshot.head().ok_or(Error::NotAWorktree)?;
+    let has_tip = work.git.is_ancestor(base.tip(), head).await?;
+    match refuse_if_behind_its_remote(work, base).await {
+        Err(Error::BaseIsBehind { .. }) if has_tip => return Ok(Vec::new()),
+        checked => checked?,
+    }
+    if has_tip && !survey.is_behind {
         return Ok(Vec::new());
     }
-    let trial = git.try_merge(&snapshot.commit, &base.side).await?;
-    if !trial.conflicts.is_empty() && !resolve {
-        return Err(Error::Conflict { paths: Names(trial.conflicts) });
+    let merged = work.git.merge_since(&base.origin, &capture.snapshot.tree, base.tip()).await?;
+    if !merged.conflicts.is_empty() && !may_conflict {
+        return Err(Error::Conflict { paths: Names(merged.conflicting_paths()) });
     }
-    checkpoints::back_up(hub, work, CheckpointKind::BeforeMerge, &trial.tree).await?;
-    commit_pending(hub, work, lanes::split_title(&work.row.title).0).await?;
-    git.reset_index().await?;
-    if git.is_ancestor("HEAD", &base.tip).await? {
-        return git.fast_forward(&base.tip).await.map(|()| Vec::new());
+
+    operations::step(OperationStep::Files);
+    let mut transition = Transition::new(&work.workdir, capture.snapshot.branch.clone())?;
+    let differences = transition.switch(&capture.index, &capture.snapshot.tree, &merged.tree).await?;
+    transition.find_outgoing().await?;
+    checkpoints::back_up(hub, work, CheckpointKind::BeforeMerge, &survey.snapshot, &transition).await?;
+    let new_head = prepare_history(hub, work, &mut transition, &capture, base, &merged).await?;
+    transition.replace_index(&capture.index)?;
+    transition.move_ref("HEAD", head, &new_head);
+    transition.apply("AgentHub: update").await?;
+
+    // A submodule that stayed at its old commit would look like the lane's own change.
+    if differences.iter().flat_map(|one| &one.new).any(|content| content.is_submodule()) {
+        operations::step(OperationStep::Submodules);
+        if let Err(error) = lanes::prepare::submodules_of(hub, &work.row.repo, &work.workdir.top).await {
+            tracing::warn!("lane {}'s submodules stay as they were: {error}", work.row.id);
+        }
     }
-    let conflicts = git.begin_merge(&base.side).await?;
-    // The history gets the base's real commit as the merge's parent.
-    fs::write(work.workdir.git_dir.join("MERGE_HEAD"), format!("{}\n", base.tip)).at(&work.workdir.git_dir)?;
-    fs::write(record(work), serde_json::json!([base.tip, conflicts]).to_string()).at(record(work))?;
-    if conflicts.is_empty() {
-        conclude(hub, work).await?;
-    }
-    Ok(conflicts)
+    Ok(merged.conflicting_paths())
 }
 
-async fn ask_agent(hub: &Hub, work: &Work, conflicts: &[String]) -> Result<()> {
+/// Commits what is pending, with no hook, and then the merge unless that has conflicts. Returns the lane's next HEAD.
+async fn prepare_history(
+    hub: &Hub,
+    work: &Work,
+    transition: &mut Transition,
+    capture: &Capture,
+    base: &Base,
+    merged: &Merged,
+) -> Result<String> {
+    let snapshot = &capture.snapshot;
+    let committer = Committer::new(hub, work).await?;
+    let ours = match in_place::has_pending(work, snapshot).await? {
+        true => committer.without_hooks(&snapshot.tree, &snapshot.parents, lanes::split_title(&work.row.title).0).await?,
+        false => snapshot.parents[0].clone(),
+    };
+    let parents = [ours.clone(), base.tip().clone()];
+    if merged.conflicts.is_empty() {
+        let is_plainly_behind = work.git.is_ancestor(&ours, base.tip()).await? && work.git.tree_of(base.tip()).await? == merged.tree;
+        if is_plainly_behind {
+            return Ok(base.tip().clone());
+        }
+        return committer.without_hooks(&merged.tree, &parents, &resolve::merge_message(work, Some(base.tip()))).await;
+    }
+
+    let mut needed = vec![work.git.private_commit(&merged.tree, &parents).await?];
+    needed.extend(merged.conflicts.iter().flat_map(Unmerged::blobs));
+    work.workdir.export(&needed, from_ref(&ours)).await?;
+    capture.index.set_unmerged(&merged.conflicts).await?;
+    let conflict = |sides: &Unmerged| OwnConflict {
+        left: transition.fingerprint_after(sides.path.as_ref()),
+        sides: sides.clone(),
+        is_chosen: false,
+    };
+    let record = OwnMerge {
+        ours: ours.clone(),
+        theirs: base.tip().clone(),
+        labels: merged.labels.to_vec(),
+        conflicts: merged.conflicts.iter().map(conflict).collect(),
+    };
+    resolve::set_merge_files(transition, work, Some(base.tip()), Some(&record));
+    transition.set_git_file(RECORD, Some(record.json()));
+    Ok(ours)
+}
+
+async fn ask_agent(hub: &Hub, id: LaneId, conflicts: &[String]) -> Result<()> {
+    let base = board::lane(hub, id).and_then(|lane| lane.base_branch).unwrap_or("the base".into());
     let files: Vec<_> = conflicts.iter().map(|path| format!("- {}", path.replace(char::is_control, "?"))).collect();
     let text = format!(
-        "{REQUEST} {} into this branch, and these files conflict:\n{}\nResolve each so that the work of both \
-         sides is kept, and remove every conflict marker. Don't commit or abort the merge: it is committed for you when \
-         your turn ends.",
-        base_name(work),
+        "{REQUEST} {base} into this branch, and these files conflict:\n{}\nResolve each so that the work of both \
+         sides is kept, and remove every conflict marker. The first side of a conflict is this branch's. Don't commit or \
+         abort the merge: it is committed for you when your turn ends. A file that you leave unchanged stays in \
+         conflict for the user to decide, so say which side you would keep.",
         files.join("\n")
     );
-    if queued_requests(hub, work.row.id).is_empty() {
-        messages::enqueue(&hub.db, work.row.id, &messages::inert(&text)).await?;
+    if queued_requests(hub, id).is_empty() {
+        messages::enqueue(&hub.db, id, &messages::inert(&text)).await?;
     }
-    messages::hand_over(hub, work.row.id).await
+    messages::hand_over(hub, id).await
 }
 
 fn queued_requests(hub: &Hub, id: LaneId) -> Vec<MessageId> {
@@ -94,70 +141,11 @@ fn queued_requests(hub: &Hub, id: LaneId) -> Vec<MessageId> {
     queue.filter(|message| message.text.starts_with(REQUEST)).map(|message| message.id).collect()
 }
 
-fn base_name(work: &Work) -> &str {
-    work.row.base_branch.as_deref().unwrap_or("the base")
-}
-
-/// Refuses while a file that conflicted still has its markers.
-pub(super) async fn refuse_unresolved(work: &Work) -> Result<()> {
-    let mut paths = [work.git.unmerged().await?, own_conflicts(work).unwrap_or_default()].concat();
-    paths.sort();
-    paths.dedup();
-    // Markers are longer than seven after a rename, or if an attribute says so.
-    let is_marker = |line: &[u8]| {
-        let length = line.iter().take_while(|byte| b"<>".contains(byte) && **byte == line[0]).count();
-        length >= 7 && line.get(length) == Some(&b' ')
-    };
-    let has_markers = |path: &PathBuf| {
-        path.is_file() && fs::read(path).is_ok_and(|bytes| bytes.split(|byte| *byte == b'\n').any(is_marker))
-    };
-    paths.retain(|path| has_markers(&work.workdir.top.join(path)));
-    if paths.is_empty() { Ok(()) } else { Err(Error::Conflict { paths: Names(paths) }) }
-}
-
-/// Commits the merge that is under way in the lane, if there is one.
-pub(super) async fn conclude(hub: &Hub, work: &Work) -> Result<()> {
-    refuse_unresolved(work).await?;
-    // A deleted or binary file has no markers, and would pass for resolved before the agent has heard of it.
-    if let Some(paths) = own_conflicts(work).filter(|_| !queued_requests(hub, work.row.id).is_empty()) {
-        return Err(Error::Conflict { paths: Names(paths) });
+/// The agent isn't asked to resolve a merge that has ended before it heard of it.
+pub async fn withdraw_requests_if_no_merge(hub: &Hub, work: &Work) {
+    for request in queued_requests(hub, work.row.id).into_iter().filter(|_| work.workdir.merge_head().is_none()) {
+        if let Err(error) = messages::cancel(hub, work.row.id, request).await {
+            tracing::warn!("lane {}'s agent is still asked to resolve a merge: {error}", work.row.id);
+        }
     }
-    if work.workdir.merge_head().is_some() {
-        commit_pending(
-            hub,
-            work,
-            &format!("Merge {} into {}", base_name(work), work.row.branch.as_deref().unwrap_or_default()),
-        )
-        .await?;
-        let _ = fs::remove_file(record(work));
-    }
-    Ok(())
-}
-
-/// After a turn. A merge that the agent or the user began is theirs to commit.
-pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
-    // The next turn may have begun already, and then its end will do.
-    let Some((work, _alone)) = claim(hub, id).await.ok().filter(|(work, _)| own_conflicts(work).is_some()) else {
-        return;
-    };
-    // A failure shows as a merge that is still under way, and is told when the user lands.
-    if refuse_changed_drivers(hub, &work).await.is_ok() {
-        let _ = conclude(hub, &work).await;
-    }
-    changes::look_soon(hub, id);
-}
-
-/// Puts the files back as they were before the merge. What was resolved so far stays in a checkpoint.
-pub async fn abandon_merge(hub: &Hub, id: LaneId) -> Result<()> {
-    let (work, _alone) = claim(hub, id).await?;
-    for request in queued_requests(hub, id) {
-        messages::cancel(hub, id, request).await?;
-    }
-    if work.workdir.merge_head().is_some() {
-        let (_, snapshot, index) = checkpoints::back_up(hub, &work, CheckpointKind::BeforeRestore, "HEAD").await?;
-        index.switch_files(&snapshot.tree, "HEAD").await?;
-        work.git.reset_index().await?;
-        let _ = fs::remove_file(record(&work));
-    }
-    changes::look(hub, &work).await.map(drop)
 }

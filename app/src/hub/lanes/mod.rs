@@ -21,10 +21,18 @@ pub(super) use self::ports::add_ports;
 pub use self::removal::{plan_removal, remove};
 pub use self::worktree::{create_worktree, preview_worktree};
 use super::db::lane::{self, State};
-use super::{Hub, board, gates, git, pipelines};
+use super::{Hub, board, changes, gates, git, pipelines};
 use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
 
 pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
+    // Every field is checked before any is changed.
+    let title = fields::title(&request.title)?;
+    if let Some(name) = given(&request.pipeline) {
+        pipelines::find(&lane::active(&hub.db, id).await?.repo, name)?;
+    }
+    if let Some(base) = given(&request.base) {
+        changes::change_base(hub, id, base).await?;
+    }
     if let Some(name) = given(&request.pipeline) {
         // This looks at the lane's files, which can take too long to hold the lane's lock for.
         gates::dropped::note_before_switch(hub, id, name).await?;
@@ -35,7 +43,7 @@ pub async fn edit(hub: &Hub, id: LaneId, request: EditLane) -> Result<Lane> {
         Some(name) => pipelines::switched(&row, pipelines::find(&row.repo, name)?),
         None => lane::change(id),
     };
-    change.title = Set(fields::title(&request.title)?.unwrap_or(row.title));
+    change.title = Set(title.unwrap_or(row.title));
     change.update(&hub.db).await?;
     board::publish(hub, id).await
 }

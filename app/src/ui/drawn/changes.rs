@@ -1,6 +1,6 @@
 //! The Changes tab: what to compare with, the forecast, and the files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::controls::{self, Button};
 use super::diff::Part;
 use super::{Pen, comments, forecast, gates, html};
 use crate::hub::Hub;
-use crate::hub::changes::{self, checkpoints, notes};
+use crate::hub::changes::{self, checkpoints, notes, restore};
 use crate::message_args;
 use crate::model::{ChangedFile, CheckpointId, Comment, Comparison, FileStatus, Lane, LaneId, Names, Result, Since};
 
@@ -209,18 +209,21 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane, asked: Asked) -> Result<Str
     let (id, comparison) =
         (lane.id, Comparison { since: asked.since.unwrap_or_default(), checkpoint: asked.checkpoint });
     let (changes, viewed, comments) =
-        tokio::try_join!(changes::list(hub, id, comparison, false), notes::viewed(hub, id), notes::comments(hub, id))?;
+        tokio::try_join!(changes::list(hub, id, comparison), notes::viewed(hub, id), notes::comments(hub, id))?;
     let checkpoint = match asked.checkpoint {
         Some(wanted) => checkpoints::list(hub, id).await?.into_iter().find(|one| one.id == wanted),
         None => None,
     };
+    let moved_on = if checkpoint.is_some() { restore::moved_on(hub, id).await? } else { HashSet::new() };
     let checkpoint = checkpoint.map(|one| {
         let words = pen.message("changes-at-checkpoint", message_args!(time = pen.time_to_the_second(one.created_at)));
-        view! { <div class="notice"><p>{words}</p>{super::checkpoints::restore(pen, id, &one).view()}</div> }
+        view! { <div class="notice"><p>{words}</p>{super::checkpoints::restore(pen, id, one.id, &moved_on)}</div> }
     });
     let review = gates::review_notice(hub, pen, lane).await;
     let skipped = (!changes.skipped.is_empty())
         .then(|| view! { <p class="notice">{pen.message("changes-skipped", message_args!(paths = Names(changes.skipped.clone()).to_string()))}</p> });
+    let private = (!changes.private.is_empty())
+        .then(|| view! { <p class="notice">{pen.message("changes-private", message_args!(paths = Names(changes.private.clone()).to_string()))}</p> });
 
     let files = Files { pen, lane: id, asked, notes: Some((&viewed, &comments)) };
     let skip = asked.skip.filter(|skip| *skip < changes.files.len()).unwrap_or(0);
@@ -245,7 +248,7 @@ pub async fn page(hub: &Hub, pen: &Pen, lane: &Lane, asked: Asked) -> Result<Str
     };
     Ok(html(view! {
         {toolbar(pen, lane, asked, &changes.files, &changes.version)}
-        <div class="notices" id="notices">{checkpoint}{review}{forecast::notices(hub, pen, lane)}{skipped}</div>
+        <div class="notices" id="notices">{checkpoint}{review}{forecast::notices(hub, pen, lane, &changes.unresolved)}{skipped}{private}</div>
         {body}
         {comments::tray(pen, id, &comments)}
     }))

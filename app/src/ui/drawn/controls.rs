@@ -17,6 +17,8 @@ pub struct Button {
     /// It sends its form's fields.
     pub submits: bool,
     pub done: Option<String>,
+    /// Words for a reply that has something in `left`.
+    pub left: Option<String>,
     pub go: Option<String>,
     pub show: Option<&'static str>,
 }
@@ -44,9 +46,9 @@ impl Button {
     }
 
     pub fn view(self) -> AnyView {
-        let Self { label, call, body, class, submits, done, go, show } = self;
+        let Self { label, call, body, class, submits, done, left, go, show } = self;
         let (kind, body) = (if submits { "submit" } else { "button" }, body.map(|body| body.to_string()));
-        view! { <button type=kind class=class data-call=call data-body=body data-done=done data-go=go data-show=show>{label}</button> }
+        view! { <button type=kind class=class data-call=call data-body=body data-done=done data-left=left data-go=go data-show=show>{label}</button> }
             .into_any()
     }
 }

@@ -7,7 +7,15 @@ use super::Pen;
 use super::controls::Button;
 use crate::hub::{Hub, board};
 use crate::message_args;
-use crate::model::{Conflict, Lane, LaneId, Names};
+use crate::model::{Conflict, Lane, LaneId, Names, Side};
+
+/// The rest come up as these are resolved.
+const MAX_CONFLICTS_LISTED: usize = 50;
+
+fn choose(pen: &Pen, lane: &Lane, path: &str, side: Side) -> AnyView {
+    let label = pen.message("conflict-side", message_args!(side = side.as_str(), kind = lane.kind.as_str()));
+    Button::new(label, "POST", lane.id, "conflicts").sending(json!({"path": path, "side": side})).view()
+}
 
 pub fn resolve(pen: &Pen, lane: LaneId) -> Button {
     Button::new(pen.text("update-resolve"), "POST", lane, "update")
@@ -15,7 +23,7 @@ pub fn resolve(pen: &Pen, lane: LaneId) -> Button {
         .saying(pen.text("update-asked"))
 }
 
-pub fn notices(hub: &Hub, pen: &Pen, lane: &Lane) -> Vec<AnyView> {
+pub fn notices(hub: &Hub, pen: &Pen, lane: &Lane, unresolved: &[String]) -> Vec<AnyView> {
     let (id, changes) = (lane.id, lane.changes.clone().unwrap_or_default());
     let base = || lane.base_branch.clone().unwrap_or_default();
     let title = |id: LaneId| board::lane(hub, id).map(|lane| lane.title).unwrap_or_default();
@@ -27,6 +35,10 @@ pub fn notices(hub: &Hub, pen: &Pen, lane: &Lane) -> Vec<AnyView> {
         let abandon =
             Button::new(pen.text("update-abandon"), "DELETE", id, "update").saying(pen.text("update-abandoned"));
         notices.push(notice("notice bad", pen.text("update-under-way"), vec![resolve(pen, id).view(), abandon.view()]));
+    }
+    for path in unresolved.iter().take(MAX_CONFLICTS_LISTED) {
+        let words = pen.message("conflict-unresolved", message_args!(path = path.clone()));
+        notices.push(notice("notice bad", words, Side::ALL.iter().map(|side| choose(pen, lane, path, *side)).collect()));
     }
     for Conflict { lane_id, paths } in &changes.conflicts {
         let paths = Names(paths.clone()).to_string();

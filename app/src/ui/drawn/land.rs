@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use serde_json::json;
 
 use super::controls::{self, Button};
-use super::{Pen, forecast, gates};
-use crate::hub::{Hub, changes, lanes, race};
+use super::{Pen, forecast, gates, plan};
+use crate::hub::{Hub, board, landing, lanes, race};
 use crate::message_args;
-use crate::model::{Comparison, Error, Gate, GateState, Lane, LaneKind, Names, Problem, Result, Strategy};
+use crate::model::{Error, Gate, GateState, Lane, LaneKind, Names, Problem, Result, Strategy};
 
 fn strategies(pen: &Pen) -> impl IntoView + use<> {
     let segment = |strategy: &Strategy| {
@@ -42,34 +42,39 @@ fn outcome(pen: &Pen, lane: &Lane, when: &'static str, title: String, result: An
 }
 
 pub async fn dialog(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
-    let (id, all) = (lane.id, changes::list(hub, lane.id, Comparison::default(), false).await?);
-    let (files, seen) = (all.files, json!({"version": all.version}));
-    let (is_worktree, base) = (lane.kind == LaneKind::Worktree, lane.base_branch.clone().unwrap_or_default());
+    let id = lane.id;
+    let planned = landing::show_plan(hub, id).await?;
+    let seen = json!({"version": planned.version});
+    let is_worktree = lane.kind == LaneKind::Worktree;
+    // Making the plan may have found that the base has a new name.
+    let base = board::lane(hub, id).and_then(|lane| lane.base_branch).unwrap_or_default();
     let update = Button::new(pen.text("update-from-base"), "POST", id, "update").saying(pen.text("update-done"));
     let push = Button { show: Some("pushed"), ..Button::new(pen.text("land-push"), "POST", id, "pull-request") };
     let is_behind = lane.changes.as_ref().is_some_and(|changes| changes.behind);
-    let conflict = all.conflicts.into_iter().find(|conflict| conflict.lane_id.is_none()).map(|conflict| {
-        pen.message("conflict-base", message_args!(base = base.clone(), paths = Names(conflict.paths).to_string()))
-    });
+    let problem = planned.problem.as_ref().map(|problem| problem.message(pen.language));
+    let has_conflicts = !planned.conflicts.is_empty();
+    let has_bad_base = planned.problem.as_ref().is_some_and(|problem| problem.code == "EBADBASE");
     let is_open = |gate: &&Gate| !gate.stage.is_empty() && gate.state != GateState::Passed;
     let open: Vec<_> = lane.gates.iter().filter(is_open).map(|gate| gates::stage_name(pen, &gate.stage)).collect();
     let open =
         (!open.is_empty()).then(|| Problem::from(Error::GatesOpen { stages: Names(open) }).message(pen.language));
     let rivals = lane.race_id.and_then(|race| race::rivals(hub, race).ok()).map_or(0, |all| all.len() - 1);
     let fields = view! {
-        <p class="hint">
-            {controls::size(pen, &files)}
-        </p>
+        {plan::summary(pen, &planned)}
         {controls::text_area("message", pen.text("land-message"), lanes::split_title(&lane.title).0, format!("{id}.land"), 4)}
         {(rivals > 0).then(|| controls::checkbox("endRace", pen.message("land-end-race", message_args!(count = rivals)), true))}
-        {is_worktree.then(|| view! { {strategies(pen)} <div class="buttons wrap">{(is_behind && conflict.is_none()).then(|| update.view())}{push.sending(seen.clone()).submitting().view()}</div> })}
+        {is_worktree.then(|| view! { {strategies(pen)} {planned.push.as_ref().and_then(|push| plan::push(pen, push))} <div class="buttons wrap">{(is_behind && !has_conflicts).then(|| update.view())}{push.sending(seen.clone()).submitting().view()}</div> })}
         {(is_worktree && open.is_some()).then(|| view! { <p class="hint">{pen.text("land-push-ungated")}</p> })}
     };
     let landed = pen.message("land-done", message_args!(base = base.clone()));
-    let known: Vec<_> = conflict.iter().chain(&open).cloned().collect();
+    let known: Vec<_> = problem.iter().chain(&open).cloned().collect();
     let remedies = view! {
         {(!known.is_empty()).then(|| view! { <p class="conflict foreseen">{known.join("\n")}</p> })}
-        <div data-when="ECONFLICT" hidden=conflict.is_none()>{is_worktree.then(|| forecast::resolve(pen, id).view())}</div>
+        <div data-when="ECONFLICT" hidden=!has_conflicts class="buttons wrap">
+            {is_worktree.then(|| forecast::resolve(pen, id).view())}
+            <a class="button" href=format!("/lanes/{id}/changes")>{pen.text("tab-changes")}</a>
+        </div>
+        <div data-when="EBADBASE" hidden=!has_bad_base><a class="button" href=format!("/lanes/{id}?edit")>{pen.text("land-change-base")}</a></div>
         <div data-when="EHOOKS" hidden>{controls::checkbox("confirmHooks", pen.text("land-confirm-hooks"), false)}</div>
         <div data-when="ESTALE" hidden><a class="button" href=format!("/lanes/{id}/changes")>{pen.text("tab-changes")}</a></div>
         <div data-when="EGATE" hidden=open.is_none() class="buttons spread wrap">

@@ -15,6 +15,7 @@ mod handoff;
 mod highlight;
 mod land;
 mod markdown;
+mod plan;
 mod race;
 pub mod sessions;
 pub mod sign_in;
@@ -91,6 +92,7 @@ pub async fn of_work(hub: &Hub, locale: Locale, of: Drawn, lane: Option<LaneId>,
         Drawn::Setup => trust::before_start(hub, pen, &lane()?).await,
         Drawn::Comment => comments::dialog(hub, pen, &lane()?, parsed(query)?).await,
         Drawn::Land => land::dialog(hub, pen, &lane()?).await,
+        Drawn::Restore => checkpoints::dialog(hub, pen, &lane()?, parsed(query)?).await,
         Drawn::Gates => gates::page(hub, pen, &lane()?).await,
         Drawn::HandOff => handoff::dialog(hub, pen, &lane()?).await,
         Drawn::Later => handoff::later(hub, pen, &lane()?).await,

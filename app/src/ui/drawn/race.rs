@@ -59,7 +59,7 @@ async fn column(hub: &Hub, pen: &Pen, lane: &Lane) -> Result<String> {
     let id = lane.id;
     // One that has lost its directory doesn't hide the others.
     let files: Vec<ChangedFile> =
-        changes::list(hub, id, Comparison::default(), false).await.map(|all| all.files).unwrap_or_default();
+        changes::list(hub, id, Comparison::default()).await.map(|all| all.files).unwrap_or_default();
     let (seconds, usage) = tokio::try_join!(race::seconds_worked(hub, id), usage::of_lane(hub, id))?;
     let painter = Files { pen, lane: id, asked: Asked::default(), notes: None };
     let gate = |gate: &crate::model::Gate| {

@@ -119,7 +119,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
             {body}
         </div>
         {editor}
-        {[Drawn::Comment, Drawn::Land, Drawn::HandOff, Drawn::Later].map(|of| drawn_dialog(of, Some(id)))}
+        {[Drawn::Comment, Drawn::Land, Drawn::Restore, Drawn::HandOff, Drawn::Later].map(|of| drawn_dialog(of, Some(id)))}
     }
     .into_any()
 }

@@ -1,8 +1,8 @@
 //! A lane's changes and checkpoints.
 
-use agenthub_app::hub::changes::checkpoints;
+use agenthub_app::hub::changes::{checkpoints, restore};
 use agenthub_app::hub::{Hub, changes};
-use agenthub_app::model::{Changes, Checkpoint, CheckpointId, Comparison, LaneId};
+use agenthub_app::model::{Changes, Checkpoint, CheckpointId, Comparison, LaneId, Restore, Restored};
 use axum::Json;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
@@ -30,20 +30,26 @@ pub struct CheckpointsReply {
     checkpoints: Vec<Checkpoint>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub struct Restored {
-    /// The checkpoint that was taken first.
-    undo: Checkpoint,
+#[derive(Default, Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Waiting {
+    /// Answer once the forecast has taken in every lane, in place of giving the last one.
+    wait_for_forecast: bool,
 }
 
 /// What the lane has changed, committed or not, and where that collides.
-#[utoipa::path(get, path = "/api/lanes/{id}/changes", params(("id" = LaneId, Path), Comparison), responses((status = 200, body = Changes)))]
+#[utoipa::path(get, path = "/api/lanes/{id}/changes", params(("id" = LaneId, Path), Comparison, Waiting), responses((status = 200, body = Changes)))]
 pub async fn list_changes(
     State(hub): State<Hub>,
     Id(id): Id<LaneId>,
     Params(comparison): Params<Comparison>,
+    Params(waiting): Params<Waiting>,
 ) -> Reply<Changes> {
-    Ok(Json(changes::list(&hub, id, comparison, true).await?))
+    if waiting.wait_for_forecast {
+        return Ok(Json(changes::list_with_forecast(&hub, id, comparison).await?));
+    }
+    Ok(Json(changes::list(&hub, id, comparison).await?))
 }
 
 /// The same changes as a unified diff.
@@ -87,10 +93,11 @@ pub async fn list_checkpoints(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Rep
 
 /// Makes the lane's files those of a checkpoint.
 #[utoipa::path(post, path = "/api/lanes/{id}/checkpoints/{item}/restore", params(("id" = LaneId, Path), ("item" = CheckpointId, Path)),
-    responses((status = 200, body = Restored)))]
+    request_body = Restore, responses((status = 200, body = Restored)))]
 pub async fn restore_checkpoint(
     State(hub): State<Hub>,
     Id((id, checkpoint)): Id<(LaneId, CheckpointId)>,
+    Fields(request): Fields<Restore>,
 ) -> Reply<Restored> {
-    Ok(Json(Restored { undo: checkpoints::restore(&hub, id, checkpoint).await? }))
+    Ok(Json(restore::restore(&hub, id, checkpoint, request).await?))
 }

@@ -1,7 +1,7 @@
 //! Landing a lane, updating it from its base, and trusting its repository's settings.
 
 use agenthub_app::hub::{Hub, board, landing, operations, trust};
-use agenthub_app::model::{Land, LaneId, Operation, Trust, Updated};
+use agenthub_app::model::{ChooseSide, Land, LandingPlan, LaneId, Operation, Trust, Updated};
 use axum::Json;
 use axum::extract::State;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,12 @@ pub struct Accept {
     pub digest: String,
 }
 
+/// What a landing or a pull request would take now, and what it would leave behind.
+#[utoipa::path(get, path = "/api/lanes/{id}/plan", params(("id" = LaneId, Path)), responses((status = 200, body = LandingPlan)))]
+pub async fn show_plan(State(hub): State<Hub>, Id(id): Id<LaneId>) -> Reply<LandingPlan> {
+    Ok(Json(landing::show_plan(&hub, id).await?))
+}
+
 /// Commits what is pending and brings the lane's work into its base; for a `repo` lane, only commits. Answers when done.
 #[utoipa::path(post, path = "/api/lanes/{id}/land", params(("id" = LaneId, Path)), request_body = Land, responses((status = 200, body = Landed)))]
 pub async fn land(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<Land>) -> Reply<Landed> {
@@ -61,6 +67,13 @@ pub async fn pull_request(
 #[utoipa::path(post, path = "/api/lanes/{id}/update", params(("id" = LaneId, Path)), request_body = Update, responses((status = 200, body = Updated)))]
 pub async fn update(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<Update>) -> Reply<Updated> {
     Ok(Json(landing::update(&hub, id, request.resolve).await?))
+}
+
+/// Resolves one conflict of the merge in the lane, and gives those that are left.
+#[utoipa::path(post, path = "/api/lanes/{id}/conflicts", params(("id" = LaneId, Path)), request_body = ChooseSide,
+    responses((status = 200, body = Updated)))]
+pub async fn choose_side(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<ChooseSide>) -> Reply<Updated> {
+    Ok(Json(landing::choose_side(&hub, id, request).await?))
 }
 
 /// Abandons the merge that is under way in the lane.

@@ -60,7 +60,7 @@ api! {
     steering: answer, read, wait, send, show_message, edit_message, cancel_message;
     changes: list_changes, diff, changed_image, reviewed, list_checkpoints, restore_checkpoint;
     comments: list_comments, add_comment, dismiss_comment, send_comments, mark_viewed;
-    landing: land, pull_request, update, abandon_update, cancel_operation, show_trust, accept_trust;
+    landing: show_plan, land, choose_side, pull_request, update, abandon_update, cancel_operation, show_trust, accept_trust;
     gates: list_gates, run_gates, stop_gates, approve, review, engage, disengage;
     teamwork: start_race, show_race, brief, hand_off, continue_later, cancel_continuing;
     console: console, shell;
