@@ -67,14 +67,23 @@ fn through_diff(line: u32, quote: &str, diff: &[Line]) -> Place {
     find_quote(quote, shifted.min(end_of_change), added)
 }
 
+/// The ids of a diff's two sides. Without an old side, all the lines are added ones.
+type Sides = (Option<String>, String);
+
+/// A file as it is now.
+#[derive(Clone)]
+struct CurrentFile {
+    path: String,
+    blob: String,
+}
+
 /// Moves comments of one lane, and reads each diff only once for them all.
 pub struct Mover<'a> {
     hub: &'a Hub,
     work: &'a Work,
-    /// By the ids of the two sides. Without an old side, all the lines are added ones.
-    diffs: HashMap<(Option<String>, String), Option<Arc<Vec<Line>>>>,
-    /// The path and the blob that each commented file has now, by the path and the tree that it had.
-    files: HashMap<(String, Option<String>), Option<(String, String)>>,
+    diffs: HashMap<Sides, Option<Arc<Vec<Line>>>>,
+    /// What has become of each commented file, by the path and the tree that it had.
+    files: HashMap<(String, Option<String>), Option<CurrentFile>>,
 }
 
 impl<'a> Mover<'a> {
@@ -93,7 +102,7 @@ impl<'a> Mover<'a> {
                 self.files.insert(key.clone(), file);
             }
             comments.push(match self.files[&key].clone() {
-                Some((path, blob)) => Comment { path, ..self.in_version(row, &blob).await },
+                Some(CurrentFile { path, blob }) => Comment { path, ..self.in_version(row, &blob).await },
                 None => Comment { outdated: row.line.is_some() && !row.is_removed, ..row.into() },
             });
         }
@@ -134,21 +143,21 @@ impl<'a> Mover<'a> {
         self.diffs[&key].clone()
     }
 
-    /// The path and the blob that a comment's file has in `tree`, whose differences from the base are `changed`.
+    /// A comment's file in `tree`, whose differences from the base are `changed`.
     async fn find_file(
         &self,
         row: &comment::Model,
         tree: &str,
         changed: &[ChangedFile],
-    ) -> Result<Option<(String, String)>> {
-        let present = |file: &ChangedFile| Some((file.path.clone(), file.new_id.clone()?));
+    ) -> Result<Option<CurrentFile>> {
+        let present = |file: &ChangedFile| Some(CurrentFile { path: file.path.clone(), blob: file.new_id.clone()? });
         let is_renamed = |file: &&ChangedFile| file.old_path.as_ref() == Some(&row.path);
 
         if let Some(found) = changed.iter().filter(|file| file.path == row.path).find_map(present) {
             return Ok(Some(found));
         }
         if let Some(blob) = self.work.git.object_at(tree, &row.path).await? {
-            return Ok(Some((row.path.clone(), blob)));
+            return Ok(Some(CurrentFile { path: row.path.clone(), blob }));
         }
 
         // Against the base, a file that the lane added and then renamed is only an added one.
