@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { TOOLS } from "./support/home.ts";
+import type { Lane } from "./support/hub.ts";
 import { REPLY } from "./support/model/scripts.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -62,6 +63,18 @@ for (const tool of TOOLS) {
         await ui.button("stop").click();
       }
       expect(existsSync(join(lane.cwd, "x"))).toBe(false);
+    });
+
+    test("it starts in a subdirectory of its worktree, and may write to the rest", async ({ hub, home }) => {
+      const repo = home.repo("shop");
+      home.write("code/shop/apps/web/index.html", "hello\n");
+      home.run("git", "-C", repo, "add", ".");
+      home.run("git", "-C", repo, "commit", "--message=Add the web app");
+      const request = { sourceRepo: join(repo, "apps/web"), tool };
+      const { lane } = await hub.api<{ lane: Lane }>("POST", "/lanes/worktree", request);
+      const safe = { permissionMode: "acceptEdits", sandbox: "workspace-write", approval: "on-request" };
+      await hub.startRun(lane, { ...safe, prompt: "RUN:touch ../../at-the-top" });
+      await expect.poll(() => existsSync(join(lane.cwd, "at-the-top"))).toBe(true);
     });
 
     test("the wheel scrolls the CLI's own history", async ({ ui, hub }) => {

@@ -45,12 +45,16 @@ mod git_safety {
 }
 mod lanes {
     mod adopted;
+    mod creating;
+    mod reftables;
+    mod subdirectories;
     mod worktrees;
 }
 mod launching {
     mod arguments;
     mod config;
     mod environment;
+    mod open_files;
 }
 mod locales;
 mod overview;
@@ -63,6 +67,7 @@ mod properties {
 }
 mod removal {
     mod checks;
+    mod commits;
     mod trash;
 }
 mod requests;

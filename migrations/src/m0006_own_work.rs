@@ -1,6 +1,7 @@
 //! What a lane needs to know its own work, and checkpoints that are kept outside the user's repository.
 
 pub const SQL: &str = "
+ALTER TABLE lanes ADD COLUMN subdirectory TEXT;
 ALTER TABLE lanes ADD COLUMN reviewed_commit TEXT;
 ALTER TABLE checkpoints ADD COLUMN folder TEXT;
 

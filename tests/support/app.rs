@@ -100,6 +100,12 @@ impl App {
         self
     }
 
+    /// Starts the server with a soft limit of 64 open files.
+    pub fn with_few_open_files(mut self) -> Self {
+        self.prelude = Some(r#"unshift @ARGV, 'sh', '-c', 'ulimit -S -n 64; exec "$@"', 'sh'"#);
+        self
+    }
+
     pub fn serving(mut self) -> Self {
         self.serve();
         self

@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
-use sea_orm::EntityTrait;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 use tokio::sync::broadcast;
 
 use super::config::Config;
 use super::db::{autopilot, lane, message, run};
+use super::git::Git;
 use super::locks::guard;
 use super::pipelines::DropBox;
 use super::status::Live;
-use super::{Hub, blocking, git, home, pipelines};
+use super::{Hub, blocking, git, home, operations, pipelines, process};
 use crate::model::{
-    Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Message, MessageState, Result, RunId,
-    Time,
+    Boot, Error, Event, Lane, LaneId, LaneKind, LaneStatus, Language, LastRun, Message, MessageState, Operation,
+    OperationKind, OperationStep, Result, RunId, Time,
 };
 
 /// How often an open page has the disk looked at, for deleted directories, switched branches and new pipelines.
@@ -56,21 +57,25 @@ type Stamp = (SystemTime, u64);
 struct Place {
     cwd: PathBuf,
     git_dir: PathBuf,
-    recorded_branch: Option<String>,
+    /// What [`git::reftable_stamp`] was when git was last asked for the branch.
+    reftable_stamp: Option<String>,
     settings: PathBuf,
 }
 
 struct OnDisk {
     exists: bool,
-    branch: Option<String>,
+    /// None if the files don't tell.
+    branch: Option<Option<String>>,
+    reftable_stamp: Option<String>,
     settings_stamp: Option<Stamp>,
 }
 
 impl Place {
     fn read(&self) -> OnDisk {
-        let branch = git::checked_out_branch(&self.git_dir).unwrap_or_else(|| self.recorded_branch.clone());
+        let branch = git::checked_out_branch(&self.git_dir);
+        let reftable_stamp = if branch.is_none() { git::reftable_stamp(&self.git_dir) } else { None };
         let settings_stamp = self.settings.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
-        OnDisk { exists: self.cwd.is_dir(), branch, settings_stamp }
+        OnDisk { exists: self.cwd.is_dir(), branch, reftable_stamp, settings_stamp }
     }
 }
 
@@ -96,21 +101,40 @@ impl Entry {
         (lane.activity, lane.request, lane.setting_up) = (live.activity, live.request, live.is_in_setup);
     }
 
+    /// With reftables no file names the branch. git is asked for it, but only when the refs have changed.
+    async fn learn_reftable_branch(&mut self, hub: &Hub) {
+        let Some(stamp) = git::reftable_stamp(&self.place.git_dir) else { return };
+        if let Some(before) = guard(&hub.board.entries).get(&self.lane.id) {
+            self.lane.branch = before.lane.branch.clone();
+            self.place.reftable_stamp = before.place.reftable_stamp.clone();
+        }
+        if self.place.reftable_stamp.as_ref() == Some(&stamp) {
+            return;
+        }
+        self.place.reftable_stamp = Some(stamp);
+        match process::uncancellable(Git::at(&self.place.git_dir).current_branch()).await {
+            Ok(branch) => self.lane.branch = branch,
+            Err(error) => tracing::warn!("lane {}: its branch is unknown: {error}", self.lane.id),
+        }
+    }
+
     fn new(row: lane::Model, last_run: Option<LastRun>, queue: Vec<Message>, pilot: Option<autopilot::Model>) -> Self {
         let git_dir = row.git_dir.as_ref().map_or_else(|| Path::new(&row.cwd).join(".git"), PathBuf::from);
         let settings = pipelines::settings::path(&row.repo);
-        let place = Place { cwd: row.cwd.clone().into(), git_dir, recorded_branch: row.branch.clone(), settings };
+        let place = Place { cwd: row.cwd.clone().into(), git_dir, reftable_stamp: None, settings };
         let (disk, stages) = (place.read(), pipelines::stage_times(&row));
+        let creation = Operation { kind: OperationKind::Create, step: OperationStep::Preparing, since: row.created_at };
         let lane = Lane {
             pipeline_problem: stages.as_ref().err().map(|error| error.clone().into()),
             stages: stages.unwrap_or_default(),
             stage_detected: row.stage_detected,
             status: LaneStatus::of(last_run.as_ref(), None, disk.exists),
             source_repo: (row.kind == LaneKind::Worktree).then(|| row.repo.clone()),
-            branch: disk.branch,
+            branch: disk.branch.unwrap_or(row.branch),
             id: row.id,
             title: row.title,
             cwd: row.cwd,
+            subdirectory: row.subdirectory,
             kind: row.kind,
             repo: row.repo,
             base_branch: row.base_branch,
@@ -131,7 +155,7 @@ impl Entry {
             queue,
             changes: None,
             changes_problem: None,
-            operation: None,
+            operation: (row.state == lane::State::Creating).then_some(creation),
             landing: None,
             gates: Vec::new(),
             autopilot: pilot.map(Into::into),
@@ -168,11 +192,17 @@ pub(super) async fn load(hub: &Hub) -> Result<()> {
 /// Reads a lane from the database and the disk, and tells the pages if it has changed.
 pub async fn publish(hub: &Hub, id: LaneId) -> Result<Lane> {
     let _in_order = hub.board.publishing.lock().await;
-    let row = lane::active(&hub.db, id).await?;
+    let row = lane::listed().filter(lane::Column::Id.eq(id)).one(&hub.db).await?;
+    // A new lane is shown once it has a worktree, and for as long as that is being filled.
+    let is_shown = |row: &lane::Model| {
+        row.state == lane::State::Active || (row.git_dir.is_some() && operations::is_under_way(hub, id))
+    };
+    let row = row.filter(is_shown).ok_or(Error::NoSuchLane { id })?;
     let last_run = run::of_lane(id).one(&hub.db).await?.map(|run| run.brief());
     let queue = message::previews(&hub.db, message::of_lane(id)).await?;
     let pilot = autopilot::Entity::find_by_id(id).one(&hub.db).await?;
     let mut entry = Entry::new(row, last_run, queue.into_iter().map(|(_, message)| message).collect(), pilot);
+    entry.learn_reftable_branch(hub).await;
     let stages = entry.stage_names();
     if let Some(run) = entry
         .live_run()
@@ -292,14 +322,16 @@ async fn read_disk(hub: &Hub) -> Result<()> {
     Ok(())
 }
 
-/// Says whether the repository's settings have changed as well.
+/// Says whether the lane has to be read again, because the repository's settings or its reftables have changed.
 fn note_disk(hub: &Hub, id: LaneId, disk: OnDisk) -> bool {
     let mut entries = guard(&hub.board.entries);
-    let Some(Entry { lane, live, settings_stamp, .. }) = entries.get_mut(&id) else { return false };
+    let Some(Entry { lane, live, settings_stamp, place }) = entries.get_mut(&id) else { return false };
     let status = LaneStatus::of(lane.last_run.as_ref(), live.as_ref().map(|live| live.status), disk.exists);
-    if (status, &disk.branch) != (lane.status, &lane.branch) {
-        (lane.status, lane.branch) = (status, disk.branch);
+    let branch = disk.branch.unwrap_or_else(|| lane.branch.clone());
+    if status != lane.status || branch != lane.branch {
+        lane.status = status;
+        lane.branch = branch;
         announce(hub, Event::Lane(Box::new(lane.clone())));
     }
-    *settings_stamp != disk.settings_stamp
+    *settings_stamp != disk.settings_stamp || place.reftable_stamp != disk.reftable_stamp
 }

@@ -22,6 +22,7 @@ pub mod later;
 pub mod launcher;
 mod locks;
 pub mod messages;
+pub mod open_files;
 pub mod operations;
 mod os;
 pub mod overview;

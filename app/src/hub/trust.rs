@@ -34,7 +34,7 @@ async fn trusted_text(hub: &Hub, row: &lane::Model) -> Result<Option<String>> {
 /// The command that a start in this lane has to run first.
 pub(super) async fn setup(hub: &Hub, row: &lane::Model) -> Result<Option<Setup>> {
     let due = due_setup(row, &trusted_text(hub, row).await?.unwrap_or_default()).zip(setup_marker(row));
-    Ok(due.map(|(command, marker)| Setup { command, marker }))
+    Ok(due.map(|(command, marker)| Setup { command, marker, cwd: Some(row.cwd.clone().into()) }))
 }
 
 /// What governs a lane.

@@ -62,6 +62,7 @@ errors! {
     SettingsNotUtf8 { path: String, line: usize } => 400 "EBADPIPELINE" "error-config-encoding",
     DropBoxClosed => 503 "ENOSERVER" "error-drop-box",
     BadStage { value: String, choices: String } => 400 "EBADSTAGE" "error-stage",
+    BeingCreated { id: LaneId } => 409 "ECREATING" "error-being-created",
     ToolMismatch { title: String, tool: &'static str } => 409 "ETOOLMISMATCH" "error-tool-mismatch",
 
     Unsaved { work: UnsavedWork } => 409 "EUNSAVED" "error-unsaved",

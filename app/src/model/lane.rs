@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Activity, Autopilot, Call, ChangeSummary, Gate, GateState, LandingState, LaneId, LaneStatus, Message, MessageState,
-    Operation, Phase, Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool, named,
+    Operation, OperationKind, Phase, Problem, Request, RunId, RunStatus, Settings, StageTime, StartRun, Time, Tool,
+    named,
 };
 
 named! {
@@ -24,6 +25,8 @@ pub struct Lane {
     pub id: LaneId,
     pub title: String,
     pub cwd: String,
+    /// Where in a worktree its agent and its shell start, relative to `cwd`. Null for the top.
+    pub subdirectory: Option<String>,
     /// The branch checked out now: null outside git, and on a detached HEAD.
     pub branch: Option<String>,
     pub kind: LaneKind,
@@ -104,6 +107,19 @@ impl Lane {
         self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Running)
     }
 
+    /// Whether its worktree is still being made, so that nothing else can be done in it yet.
+    pub fn is_being_created(&self) -> bool {
+        self.operation.is_some_and(|operation| operation.kind == OperationKind::Create)
+    }
+
+    /// Where its agent starts, which is what the CLIs file its sessions under.
+    pub fn agent_directory(&self) -> String {
+        match &self.subdirectory {
+            Some(subdirectory) => format!("{}/{subdirectory}", self.cwd),
+            None => self.cwd.clone(),
+        }
+    }
+
     /// Whether the agent has nothing left to do by itself.
     pub fn is_settled(&self) -> bool {
         let has_mail = self.queue.first().is_some_and(|first| first.state != MessageState::Undelivered);
@@ -137,9 +153,11 @@ impl Lane {
         self.status == LaneStatus::Stopped && self.last_run.as_ref().is_some_and(|run| run.status == RunStatus::Lost)
     }
 
-    /// What `lane-status` words: the status, with a lost run told apart from a stopped one, and setup from starting.
+    /// What `lane-status` words: the status, with a lost run or a new worktree told apart from a stopped lane, and
+    /// setup from starting.
     pub fn status_word(&self) -> &'static str {
         match self.status {
+            _ if self.is_being_created() => "creating",
             LaneStatus::Starting if self.setting_up => "setup",
             _ if self.is_lost() => RunStatus::Lost.as_str(),
             status => status.as_str(),

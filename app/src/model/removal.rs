@@ -70,5 +70,7 @@ pub struct TrashEntry {
     pub branch: Option<String>,
     pub path: String,
     pub bytes: u64,
+    /// The commits that no branch, tag or remote holds, and that go with the entry. Each is a short id and a subject.
+    pub commits: Vec<String>,
     pub removed_at: Time,
 }

@@ -34,6 +34,7 @@ error-tool = “{ $value }” isn't a tool. Choose from: { $choices }.
 error-pipeline = “{ $value }” isn't a pipeline. Choose from: { $choices }.
 error-stage = “{ $value }” isn't a stage of this lane's pipeline. Choose from: { $choices }.
 error-drop-box = This sandbox lets the command neither reach AgentHub nor leave it a file. Use the “stage” tool of the MCP server “hub” instead.
+error-being-created = Lane { $id } is still being created. Wait for that to finish, or cancel it.
 error-tool-mismatch = This directory already has the { $tool } lane “{ $title }”, and a lane's tool can't be changed. Add a worktree lane for the other tool.
 error-unsaved = This worktree has unsaved work: { $work }. Commit it, or force the removal to move it to the trash.
 error-holds-lane = The lane “{ $title }” or its repository is inside this worktree. Remove that lane first.

@@ -46,6 +46,7 @@ strip-no-match = No lane matches. Clear the filter to see them all.
 lane-status =
     { $status ->
         [starting] Starting
+        [creating] Being created
         [setup] Running setup
         [working] Working
         [needs_you] Needs you
@@ -97,8 +98,36 @@ add-existed = That directory already had this lane.
 back-to-lanes = Back to the lanes
 lane-detached = detached HEAD
 lane-menu = More actions
-lane-edit = Rename or change pipeline…
+lane-edit = Edit lane…
 lane-edit-title = Edit lane
+edit-base = Base
+edit-base-hint = The branch that this lane is compared with and lands on. Its files stay as they are.
+operation-kind =
+    { $kind ->
+        [create] Creating
+        [pull_request] Opening a pull request
+        [update] Updating from base
+        [restore] Restoring
+        [hand_off] Handing off
+       *[land] Landing
+    }
+operation-step =
+    { $step ->
+        [queued] waiting its turn
+        [waiting_for_git] waiting for your git
+        [checks] running checks
+        [hooks] running hooks
+        [signing] signing
+        [files] writing files
+        [submodules] fetching submodules
+        [push] pushing
+        [forge] waiting for GitHub
+       *[preparing] preparing
+    }
+creating-title = This lane's worktree is being made
+creating-text = You can start its agent when that is done. Cancelling removes the lane, unless only its submodules are left to fetch.
+changes-unknown = Can't count
+changes-unknown-because = This lane's changes can't be read. { $reason }
 copy-path = Copy path
 open-in-editor = Open in editor
 lane-remove = Remove…
@@ -232,9 +261,11 @@ remove-title = Remove “{ $title }”?
 remove-text =
     { $kind ->
         [worktree] The worktree moves to the trash, where you can restore it until you empty the trash.
-       *[repo] AgentHub forgets this lane. The directory and its files stay as they are.
+        [creating] The lane is still being created. That is cancelled first.
+       *[repo] AgentHub forgets this lane, and deletes its checkpoints for good. The directory and its files stay as they are.
     }
 remove-stops = The agent is stopped first.
+remove-cancels = What AgentHub is doing in this lane is cancelled first.
 remove-checking = Looking for unsaved work…
 remove-unsaved =
     { $count ->
@@ -279,7 +310,18 @@ trash-restore = Restore
 trash-delete = Delete
 trash-empty = Empty trash
 trash-confirm-title = Delete for good?
-trash-confirm-text = Uncommitted and ignored files can't be brought back after this. Branches stay.
+trash-commits =
+    { $count ->
+        [one] 1 commit on no branch
+       *[other] { $count } commits on no branch
+    }
+trash-commits-go =
+    { $count ->
+        [one] This commit is on no branch, and goes too:
+       *[other] These { $count } commits are on no branch, and go too:
+    }
+trash-commits-more = And { $count } more.
+trash-confirm-text = Uncommitted files, ignored files and checkpoints can't be brought back after this. Branches stay.
 trash-confirm = Delete for good
 tab-changes = Changes
 tab-checkpoints = Checkpoints

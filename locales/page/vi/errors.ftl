@@ -34,6 +34,7 @@ error-tool = Không có công cụ “{ $value }”. Hãy chọn: { $choices }.
 error-pipeline = Không có pipeline “{ $value }”. Hãy chọn: { $choices }.
 error-stage = Pipeline của lane này không có bước “{ $value }”. Hãy chọn: { $choices }.
 error-drop-box = Sandbox này không cho lệnh kết nối tới AgentHub hay ghi file cho nó. Hãy dùng tool “stage” của MCP server “hub”.
+error-being-created = Lane { $id } vẫn đang được tạo. Hãy chờ tạo xong hoặc hủy.
 error-tool-mismatch = Thư mục này đã có lane { $tool } “{ $title }”, và không thể đổi công cụ của lane. Hãy thêm lane worktree cho công cụ kia.
 error-unsaved = Worktree này còn thay đổi chưa lưu: { $work }. Hãy commit, hoặc buộc gỡ để chuyển vào thùng rác.
 error-holds-lane = Lane “{ $title }” hoặc repo của nó nằm trong worktree này. Hãy gỡ lane đó trước.

@@ -42,6 +42,7 @@ strip-no-match = Không có lane nào khớp. Xóa bộ lọc để xem tất c�
 lane-status =
     { $status ->
         [starting] Đang khởi động
+        [creating] Đang tạo
         [setup] Đang chạy setup
         [working] Đang làm
         [needs_you] Cần bạn
@@ -93,8 +94,36 @@ add-existed = Thư mục đó đã có sẵn lane này.
 back-to-lanes = Về danh sách lane
 lane-detached = detached HEAD
 lane-menu = Thao tác khác
-lane-edit = Đổi tên hoặc pipeline…
+lane-edit = Sửa lane…
 lane-edit-title = Sửa lane
+edit-base = Nhánh gốc
+edit-base-hint = Nhánh mà lane này được so sánh và gộp vào. Các file của lane vẫn giữ nguyên.
+operation-kind =
+    { $kind ->
+        [create] Đang tạo
+        [pull_request] Đang mở pull request
+        [update] Đang cập nhật từ nhánh gốc
+        [restore] Đang khôi phục
+        [hand_off] Đang bàn giao
+       *[land] Đang gộp
+    }
+operation-step =
+    { $step ->
+        [queued] chờ đến lượt
+        [waiting_for_git] chờ lệnh git của bạn
+        [checks] chạy kiểm tra
+        [hooks] chạy hook
+        [signing] ký commit
+        [files] ghi file
+        [submodules] tải submodule
+        [push] push
+        [forge] chờ GitHub
+       *[preparing] chuẩn bị
+    }
+creating-title = Đang tạo worktree cho lane này
+creating-text = Tạo xong là bạn có thể chạy agent. Nếu hủy, lane sẽ bị gỡ, trừ khi chỉ còn bước tải submodule.
+changes-unknown = Không đếm được
+changes-unknown-because = Không đọc được thay đổi của lane này. { $reason }
 copy-path = Sao chép đường dẫn
 open-in-editor = Mở trong editor
 lane-remove = Gỡ lane…
@@ -224,9 +253,11 @@ remove-title = Gỡ “{ $title }”?
 remove-text =
     { $kind ->
         [worktree] Worktree sẽ được chuyển vào thùng rác. Bạn có thể khôi phục cho tới khi dọn thùng rác.
-       *[repo] AgentHub chỉ bỏ lane này khỏi danh sách. Thư mục và các file vẫn giữ nguyên.
+        [creating] Lane vẫn đang được tạo. Việc tạo sẽ bị hủy trước.
+       *[repo] AgentHub bỏ lane này khỏi danh sách và xóa vĩnh viễn các điểm lưu của nó. Thư mục và các file vẫn giữ nguyên.
     }
 remove-stops = Agent sẽ được dừng trước.
+remove-cancels = Thao tác AgentHub đang chạy trong lane này sẽ bị hủy trước.
 remove-checking = Đang tìm thay đổi chưa lưu…
 remove-unsaved = { $count } mục chỉ có trong worktree này:
 unsaved-kind =
@@ -262,7 +293,10 @@ trash-restore = Khôi phục
 trash-delete = Xóa
 trash-empty = Dọn thùng rác
 trash-confirm-title = Xóa vĩnh viễn?
-trash-confirm-text = Sau khi xóa sẽ không lấy lại được các file chưa commit và file bị ignore. Các nhánh vẫn còn.
+trash-commits = { $count } commit không thuộc nhánh nào
+trash-commits-go = { $count } commit sau không thuộc nhánh nào và cũng sẽ mất:
+trash-commits-more = Và { $count } commit khác.
+trash-confirm-text = Sau khi xóa sẽ không lấy lại được các file chưa commit, file bị ignore và điểm lưu. Các nhánh vẫn còn.
 trash-confirm = Xóa vĩnh viễn
 tab-changes = Thay đổi
 tab-checkpoints = Điểm lưu

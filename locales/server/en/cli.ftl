@@ -14,6 +14,8 @@ cli-staged = Lane { $id } is in stage { $stage }.
 cli-removed = Removed lane { $id }. No files were touched.
 cli-trashed = Removed lane { $id }. Its worktree is in { $path }; “agenthub trash restore { $id }” brings it back.
 cli-restored = Lane { $id } is back in { $path }
+cli-commits-in-trash = These commits are on no branch, and go if you delete lane { $id }, “{ $title }”:
+cli-commits-deleted = These commits were on no branch, and went with lane { $id }, “{ $title }”:
 cli-emptied =
     { $count ->
         [one] Deleted 1 worktree.

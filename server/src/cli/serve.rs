@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use agenthub_app::hub::Hub;
 use agenthub_app::hub::config::Config;
 use agenthub_app::hub::home::{AtPath, Home};
+use agenthub_app::hub::{Hub, open_files};
 use agenthub_app::model::{Error, Result};
 use axum::serve::ListenerExt;
 use tokio::net::{TcpListener, UnixListener};
@@ -33,6 +33,7 @@ impl Serve {
             // Reporting that the log can't be written, as on a full disk, would panic.
             .log_internal_errors(false)
             .init();
+        open_files::raise_limit();
         let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_WORKERS));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
         Ok(runtime.map_err(Error::internal)?.block_on(self.serve())?)

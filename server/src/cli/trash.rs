@@ -1,6 +1,6 @@
 //! `agenthub trash`.
 
-use agenthub_app::model::LaneId;
+use agenthub_app::model::{LaneId, TrashEntry};
 
 use super::output::{Format, language, table, text};
 use super::{Outcome, client};
@@ -36,8 +36,18 @@ impl Trash {
                 self.format.print(&reply, || text!("cli-restored", id = id.to_string(), path = reply.lane.cwd.clone()));
             }
             Some(Action::Empty { id }) => {
+                let trash: TrashReply = client::get("/api/trash")?;
+                let chosen = trash.entries.iter().filter(|entry| id.is_none_or(|id| id == entry.lane_id));
                 let deleted: Count = client::delete(&id.map_or("/api/trash".into(), |id| format!("/api/trash/{id}")))?;
-                self.format.print(&deleted, || text!("cli-emptied", count = deleted.count));
+                self.format.print(&deleted, || {
+                    let mut lines = vec![text!("cli-emptied", count = deleted.count)];
+                    lines.extend(chosen.filter(has_commits).map(|entry| {
+                        let heading =
+                            text!("cli-commits-deleted", id = entry.lane_id.to_string(), title = entry.title.clone());
+                        with_commits(heading, entry)
+                    }));
+                    lines.join("\n")
+                });
             }
         }
         Ok(())
@@ -53,5 +63,17 @@ fn listing(trash: &TrashReply) -> String {
         .entries
         .iter()
         .map(|entry| vec![entry.lane_id.to_string(), entry.title.clone(), size(entry.bytes), entry.path.clone()]);
-    format!("{}\n{}", table(rows), text!("trash-total", count = trash.entries.len(), size = size(trash.bytes)))
+    let mut lines = vec![table(rows), text!("trash-total", count = trash.entries.len(), size = size(trash.bytes))];
+    lines.extend(trash.entries.iter().filter(has_commits).map(|entry| {
+        with_commits(text!("cli-commits-in-trash", id = entry.lane_id.to_string(), title = entry.title.clone()), entry)
+    }));
+    lines.join("\n")
+}
+
+fn has_commits(entry: &&TrashEntry) -> bool {
+    !entry.commits.is_empty()
+}
+
+fn with_commits(heading: String, entry: &TrashEntry) -> String {
+    format!("\n{heading}\n  {}", entry.commits.join("\n  "))
 }

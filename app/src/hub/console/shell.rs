@@ -5,7 +5,7 @@ use crate::hub::environment::user_shell;
 use crate::hub::home::{HOME_VARIABLE, text};
 use crate::hub::launcher::Spec;
 use crate::hub::tmux::Session;
-use crate::hub::{Hub, lanes};
+use crate::hub::{Hub, lanes, open_files};
 use crate::model::{LaneId, Result};
 
 pub(super) async fn ensure(hub: &Hub, id: LaneId) -> Result<()> {
@@ -23,10 +23,11 @@ pub(super) async fn ensure(hub: &Hub, id: LaneId) -> Result<()> {
     let spec = Spec {
         program: user_shell(&env).into(),
         args: vec!["-l".into()],
-        cwd: lane.cwd.into(),
+        cwd: lane.agent_directory(),
         env,
         tmux: hub.tmux.clone(),
         setup: None,
+        open_file_limit: open_files::users_limit(),
     };
     pane.discard();
     pane.launch(hub, Session::Shell(id), &spec, false).await

@@ -1,6 +1,7 @@
 //! Lanes. A row outlives its lane, so that the runs keep their history and the id is never reused.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use sea_orm::entity::prelude::*;
 
@@ -29,6 +30,8 @@ pub struct Model {
     pub title: String,
     pub slug: String,
     pub cwd: String,
+    /// Where in a worktree its agent starts, unless that is the top.
+    pub subdirectory: Option<String>,
     pub repo: String,
     /// Where git keeps this checkout's HEAD and index.
     pub git_dir: Option<String>,
@@ -65,6 +68,12 @@ pub enum Relation {}
 impl ActiveModelBehavior for ActiveModel {}
 
 impl Model {
+    /// Where the agent and the shell start: the lane's subdirectory, or its top if that has gone.
+    pub fn agent_directory(&self) -> PathBuf {
+        let inner = self.subdirectory.as_ref().map(|subdirectory| Path::new(&self.cwd).join(subdirectory));
+        inner.filter(|inner| inner.is_dir()).unwrap_or_else(|| self.cwd.clone().into())
+    }
+
     pub fn millis_by_stage(&self) -> BTreeMap<String, u64> {
         serde_json::from_str(&self.stage_millis).unwrap_or_default()
     }
@@ -74,8 +83,15 @@ pub fn in_state(state: State) -> Select<Entity> {
     Entity::find().filter(Column::State.eq(state))
 }
 
+/// The lanes that the user sees, which includes those that are still being made.
+pub fn listed() -> Select<Entity> {
+    Entity::find().filter(Column::State.is_in([State::Creating, State::Active]))
+}
+
+/// A lane that is ready for use.
 pub async fn active(db: &Db, id: LaneId) -> Result<Model> {
-    in_state(State::Active).filter(Column::Id.eq(id)).one(db).await?.ok_or(Error::NoSuchLane { id })
+    let row = listed().filter(Column::Id.eq(id)).one(db).await?.ok_or(Error::NoSuchLane { id })?;
+    if row.state == State::Creating { Err(Error::BeingCreated { id }) } else { Ok(row) }
 }
 
 /// An update of the given lane, with no column set yet.

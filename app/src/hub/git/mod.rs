@@ -6,6 +6,7 @@ mod diff;
 mod drivers;
 mod merge;
 mod provision;
+mod set_aside;
 mod snapshot;
 mod strays;
 mod unsaved;
@@ -18,9 +19,11 @@ use std::time::Duration;
 
 use tokio::process::Command;
 
+pub use self::provision::{end_provisioning, share_keys};
+pub use self::set_aside::SetAside;
 pub use self::snapshot::{Index, Reach, Snapshot, Workdir};
 pub use self::strays::outwait_strays;
-pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
+pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location, reftable_stamp};
 use super::home::text;
 use super::{Hub, process};
 use crate::model::{Error, Result};

@@ -1,14 +1,63 @@
-//! What a new worktree needs besides its tracked files.
+//! Filling a new worktree: its keys, its tracked and ignored files, and its submodules.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use super::Git;
-use crate::hub::home::text;
+use rustix::process::{Signal, kill_process_group};
+
+use super::{ALWAYS, Git, common_dir};
+use crate::hub::home::{AtPath, text};
+use crate::hub::{blocking, os};
 use crate::model::Result;
 
+/// Lets a linked worktree use the keys of a repository that git-crypt has unlocked. git-crypt looks for them in the
+/// worktree's own git directory, and without them its filter fails the checkout.
+pub fn share_keys(git_dir: &Path) -> Result<()> {
+    let keys = common_dir(git_dir).join("git-crypt");
+    let link = git_dir.join("git-crypt");
+    if !keys.is_dir() || link.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    symlink(&keys, &link).at(link)
+}
+
+/// Ends the calls that a killed server left filling a worktree, with their hooks and filters.
+pub async fn end_provisioning(worktree: &str) -> Result<()> {
+    let place = [OsString::from("-C"), OsString::from(worktree)];
+    for (pid, arguments) in blocking(os::command_lines).await? {
+        let is_ours = ALWAYS.iter().all(|setting| arguments.iter().any(|argument| argument == setting));
+        if is_ours && arguments.windows(2).any(|pair| pair == place) {
+            // It fails for a call that has ended meanwhile.
+            let _ = kill_process_group(pid, Signal::TERM);
+        }
+    }
+    Ok(())
+}
+
 impl Git {
+    /// The setting that makes a new worktree run this checkout's hooks, as `git worktree add` does. Otherwise a relative
+    /// `core.hooksPath` would miss hooks that are ignored, and would run whatever the new worktree's branch holds.
+    pub async fn hooks_setting(&self) -> Result<String> {
+        let directory = self.run(&["rev-parse", "--path-format=absolute", "--git-path", "hooks"]).await?;
+        Ok(format!("core.hooksPath={directory}"))
+    }
+
+    /// Writes the index and the files of an empty worktree.
+    pub async fn check_out_head(&self, hooks_setting: &str) -> Result<()> {
+        self.run(&["-c", hooks_setting, "reset", "--hard", "--no-recurse-submodules", "--quiet"]).await.map(drop)
+    }
+
+    /// Runs `post-checkout` with the arguments that mean a new checkout.
+    pub async fn run_checkout_hook(&self, hooks_setting: &str) -> Result<()> {
+        let head = self.run(&["rev-parse", "HEAD"]).await?;
+        let nothing = "0".repeat(head.len());
+        let hook =
+            ["-c", hooks_setting, "hook", "run", "--ignore-missing", "post-checkout", "--", &nothing, &head, "1"];
+        self.run(&hook).await.map(drop)
+    }
+
     /// The ignored files here that a file of patterns names.
     pub async fn ignored_files_named_by(&self, patterns: &Path) -> Result<Vec<PathBuf>> {
         let named = self

@@ -9,6 +9,16 @@ impl Git {
         self.clone().without_own_filters().await?.find_under("", plan).await
     }
 
+    /// The commits that only this worktree's submodules hold, each after its submodule's path.
+    pub(super) async fn unshared_submodule_commits(&self) -> Result<Vec<String>> {
+        if !self.directory.join(".gitmodules").is_file() {
+            return Ok(Vec::new());
+        }
+        let log = r#"git log --no-show-signature --format="$displaypath/%h %s" --all --not --remotes --tags"#;
+        let listing = self.ask(&["submodule", "--quiet", "foreach", "--recursive", log]).await?;
+        Ok(listing.unwrap_or_default().lines().map(String::from).collect())
+    }
+
     async fn find_under(&self, prefix: &str, plan: &mut RemovalPlan) -> Result<()> {
         let mut unsaved = |kind, name: &str| plan.unsaved.push(Unsaved { kind, name: format!("{prefix}{name}") });
 

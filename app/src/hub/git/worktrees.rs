@@ -4,12 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Git;
-use crate::hub::home::{AtPath, text};
+use crate::hub::home::text;
 use crate::model::Result;
 
+/// One of these exists while a merge or the like waits for the user.
+const MERGE_REFS: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+
 impl Git {
-    pub async fn add_worktree(&self, path: &str, branch: &str) -> Result<()> {
-        self.run(&["worktree", "add", "--quiet", "--", path, branch]).await.map(drop)
+    /// Makes a worktree that has no files yet, which is quick and runs nothing of the user's.
+    pub async fn register_worktree(&self, path: &str, branch: &str) -> Result<()> {
+        self.run(&["worktree", "add", "--quiet", "--no-checkout", "--", path, branch]).await.map(drop)
+    }
+
+    /// Where this directory is in its checkout, unless it is the top.
+    pub async fn subdirectory(&self) -> Result<Option<String>> {
+        let prefix = self.ask(&["rev-parse", "--show-prefix"]).await?.unwrap_or_default();
+        Ok(prefix.strip_suffix('/').map(String::from))
     }
 
     /// Deletes a worktree and whatever is in it. Only for one that was never handed to the user.
@@ -33,37 +43,32 @@ impl Git {
         let is_busy = |git_dir: &PathBuf| {
             let names = ["rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"];
             let mut named = names.into_iter().flat_map(|name| fs::read_to_string(git_dir.join(name)));
-            let is_merging =
-                ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"].iter().any(|name| git_dir.join(name).exists());
+            let is_merging = MERGE_REFS.iter().any(|name| git_dir.join(name).exists());
             named.any(|name| name.trim_end().trim_start_matches("refs/heads/") == branch)
                 || (is_merging && super::checked_out_branch(git_dir).flatten().is_some_and(|own| own == branch))
         };
-        let busy = linked.chain([common.clone()]).find(is_busy);
-        Ok(busy.map(|git_dir| text(&recorded_location(&git_dir).unwrap_or(self.directory.clone()))))
+        if let Some(git_dir) = linked.chain([common.clone()]).find(is_busy) {
+            return Ok(Some(text(&recorded_location(&git_dir).unwrap_or(self.directory.clone()))));
+        }
+        if common.join("reftable").is_dir() { self.worktree_merging_on(branch).await } else { Ok(None) }
     }
 
-    /// A tree of what is staged, written from a copy of the index. Run in a git directory.
-    pub async fn staged_tree(&self) -> Result<Option<String>> {
-        let copy = self.directory.join("index.agenthub");
-        if fs::copy(self.directory.join("index"), &copy).is_err() {
-            return Ok(None);
+    /// With reftables, HEAD and most of [`MERGE_REFS`] are not files, so git has to be asked for them.
+    async fn worktree_merging_on(&self, branch: &str) -> Result<Option<String>> {
+        for worktree in self.worktrees_on(branch).await? {
+            for name in MERGE_REFS {
+                if Self::at(&worktree).commit(name).await?.is_some() {
+                    return Ok(Some(worktree));
+                }
+            }
         }
-        let tree = self.write_tree(&copy).await;
-        fs::remove_file(&copy).at(copy)?;
-        Ok(tree.ok())
+        Ok(None)
     }
+}
 
-    /// A tree can't hold a conflict, so each side of one is filed under a name of its own as well.
-    async fn write_tree(&self, index: &Path) -> Result<String> {
-        let git = self.clone().with("GIT_INDEX_FILE", index);
-        let unmerged = git.run(&["ls-files", "-z", "--unmerged"]).await?;
-        for (details, path) in unmerged.split('\0').filter_map(|entry| entry.split_once('\t')) {
-            let [mode, object, _stage] = details.split(' ').collect::<Vec<_>>()[..] else { continue };
-            let (resolved, side) = (format!("{mode},{object},{path}"), format!("{mode},{object},{object}"));
-            git.run(&["update-index", "--add", "--replace", "--cacheinfo", &resolved, "--cacheinfo", &side]).await?;
-        }
-        git.run(&["write-tree"]).await
-    }
+/// What changes whenever a checkout's HEAD does, in a repository that uses reftables.
+pub fn reftable_stamp(git_dir: &Path) -> Option<String> {
+    fs::read_to_string(git_dir.join("reftable/tables.list")).ok()
 }
 
 /// Whether `worktree` is a real directory whose `.git` file names `git_dir`, which need not exist any more.

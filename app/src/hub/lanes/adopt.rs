@@ -23,7 +23,7 @@ pub async fn ensure(hub: &Hub, request: EnsureLane) -> Result<Ensured> {
     let (repo, git_dir) = checkout.map_or_else(|_| (cwd.clone(), None), |found| (found.repo, Some(found.git_dir)));
 
     let _repo = hub.named_locks.hold(repo.clone()).await;
-    if let Some(existing) = lane::in_state(State::Active).filter(lane::Column::Cwd.eq(&cwd)).one(&hub.db).await? {
+    if let Some(existing) = lane::listed().filter(lane::Column::Cwd.eq(&cwd)).one(&hub.db).await? {
         if fields.tool.is_some_and(|tool| tool != existing.tool) {
             return Err(Error::ToolMismatch { title: existing.title, tool: existing.tool.product_name() });
         }

@@ -1,6 +1,7 @@
 //! Lanes: adding, changing and removing them.
 
 mod adopt;
+mod creation;
 mod directories;
 mod fields;
 mod naming;
@@ -19,7 +20,7 @@ pub use self::adopt::ensure;
 pub use self::naming::{same_text, split_title};
 pub(super) use self::ports::add_ports;
 pub use self::removal::{plan_removal, remove};
-pub use self::worktree::{create_worktree, preview_worktree};
+pub use self::worktree::{create_worktree, preview_worktree, subdirectory_of};
 use super::db::lane::{self, State};
 use super::{Hub, board, git, pipelines};
 use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
@@ -49,8 +50,9 @@ pub(super) async fn outwait_git(row: &lane::Model) -> Result<()> {
 /// Undoes the creations, and finishes the removals, that the last server was cut off in.
 pub(super) async fn recover(hub: &Hub) -> Result<()> {
     for row in lane::in_state(State::Creating).all(&hub.db).await? {
+        git::end_provisioning(&row.cwd).await?;
         outwait_git(&row).await?;
-        worktree::undo(hub, row.id).await?;
+        creation::undo(hub, row.id).await?;
     }
     for row in lane::in_state(State::Removing).all(&hub.db).await? {
         outwait_git(&row).await?;

@@ -3,37 +3,53 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sea_orm::{ActiveModelTrait, Set};
 use tempfile::NamedTempFile;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use crate::hub::db::lane;
 use crate::hub::git::Git;
 use crate::hub::home::AtPath;
 use crate::hub::settings_file::SettingsFile;
-use crate::hub::{Hub, blocking};
+use crate::hub::{Hub, blocking, process};
 use crate::model::Result;
 
-/// Copies the ignored files that the repository's `.worktreeinclude` names.
-pub async fn copy_included(repo: &str, worktree: &str) -> Result<()> {
+/// How many files are copied before it is seen whether the user has cancelled.
+const FILES_AT_A_TIME: usize = 100;
+
+/// Copies the ignored files that the repository's `.worktreeinclude` names, and returns their relative paths.
+pub async fn copy_included(repo: &str, worktree: &str) -> Result<Vec<PathBuf>> {
     let path = Path::new(repo).join(".worktreeinclude");
     let listed = SettingsFile::read(&path)?.text()?.to_owned();
     if listed.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     // git compares bytes, and an accent can be written in two ways.
     let spellings = listed.lines().flat_map(|line| [line.nfc().collect(), line.nfd().collect(), line.to_owned()]);
     let patterns = NamedTempFile::new().at(std::env::temp_dir())?;
     fs::write(&patterns, spellings.collect::<Vec<_>>().join("\n")).at(&patterns)?;
-    let (files, repo, worktree) =
-        (Git::at(repo).ignored_files_named_by(patterns.path()).await?, PathBuf::from(repo), PathBuf::from(worktree));
-    blocking(move || files.iter().try_for_each(|file| copy(&repo, &worktree, file))).await?
+    let files = Git::at(repo).ignored_files_named_by(patterns.path()).await?;
+
+    let mut copied = Vec::new();
+    for batch in files.chunks(FILES_AT_A_TIME) {
+        // A copy under way is never given up, because it would go on writing while the worktree is deleted.
+        process::unless_cancelled(async {}).await?;
+        let batch = batch.to_vec();
+        let from = PathBuf::from(repo);
+        let to = PathBuf::from(worktree);
+        let copying = move || batch.iter().map(|file| copy_and_list(&from, &to, file)).collect::<Result<Vec<_>>>();
+        copied.extend(blocking(copying).await??.concat());
+    }
+    Ok(copied)
 }
 
 /// Copies a file or a directory to the same place under another top. A link stays a link, and nothing is overwritten or
 /// written through a link.
 pub fn copy(from: &Path, to: &Path, path: &Path) -> Result<()> {
+    copy_and_list(from, to, path).map(drop)
+}
+
+fn copy_and_list(from: &Path, to: &Path, path: &Path) -> Result<Vec<PathBuf>> {
+    let mut copied = Vec::new();
     for entry in WalkDir::new(from.join(path)).follow_root_links(false).into_iter().flatten() {
         let Ok(relative) = entry.path().strip_prefix(from) else { continue };
         let target = to.join(relative);
@@ -46,9 +62,12 @@ pub fn copy(from: &Path, to: &Path, path: &Path) -> Result<()> {
             fs::read_link(entry.path()).and_then(|link| std::os::unix::fs::symlink(link, &target)).at(&target)?;
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), &target).at(entry.path())?;
+        } else {
+            continue;
         }
+        copied.push(relative.to_owned());
     }
-    Ok(())
+    Ok(copied)
 }
 
 pub async fn submodules_of(hub: &Hub, repo: &str, worktree: &Path) -> Result<()> {
@@ -59,12 +78,4 @@ pub async fn submodules_of(hub: &Hub, repo: &str, worktree: &Path) -> Result<()>
     let [own, theirs] = [worktree, repo.as_ref()].map(|top| fs::read(top.join(".gitmodules")).ok());
     let may_be_local = own == theirs && Git::at(repo).has_its_submodules().await?;
     Git::at(worktree).for_the_user(hub).await.without_hooks().check_out_submodules(may_be_local).await
-}
-
-/// A submodule that can't be fetched, as when offline, leaves the lane usable and with a warning.
-pub async fn check_out_submodules(hub: &Hub, row: &lane::Model) -> Result<()> {
-    if let Err(error) = submodules_of(hub, &row.repo, row.cwd.as_ref()).await {
-        lane::ActiveModel { warning: Set(Some(error.to_string())), ..lane::change(row.id) }.update(&hub.db).await?;
-    }
-    Ok(())
 }

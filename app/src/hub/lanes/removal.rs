@@ -7,13 +7,16 @@ use crate::hub::changes::work::Work;
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
 use crate::hub::home::text;
-use crate::hub::{Hub, blocking, board, changes, console, gates, os, runs};
+use crate::hub::{Hub, blocking, board, changes, console, gates, operations, os, runs};
 use crate::model::{
     Error, LaneId, LaneKind, RemovalPlan, RemoveLane, Removed, Result, Unsaved, UnsavedKind, UnsavedWork,
 };
 
 pub async fn plan_removal(hub: &Hub, id: LaneId) -> Result<RemovalPlan> {
-    let row = lane::active(&hub.db, id).await?;
+    let row = match lane::active(&hub.db, id).await {
+        Err(Error::BeingCreated { .. }) => return Ok(RemovalPlan::default()),
+        row => row?,
+    };
     let mut plan = contents(&row).await;
     if let Some((branch, tip)) = own_branch(&row).await {
         let git = Git::at(&row.repo);
@@ -28,12 +31,21 @@ pub async fn plan_removal(hub: &Hub, id: LaneId) -> Result<RemovalPlan> {
     Ok(plan)
 }
 
-/// A refusal comes before anything is stopped, and so never disturbs the agent. Whatever the agent writes between
+/// A refusal comes before the agent is stopped, and so never disturbs it. Whatever the agent writes between
 /// the check and its end is kept too, since a worktree always goes to the trash whole.
 pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Removed> {
+    let was_being_created = board::lane(hub, id).is_some_and(|lane| lane.is_being_created());
+    // A stuck hook or push would hold the lane's locks for good.
+    operations::cancel(hub, id).await;
     let _work = hub.work_locks.hold(id).await;
     let _lane = hub.lane_locks.hold(id).await;
-    let row = lane::active(&hub.db, id).await?;
+    let row = match lane::active(&hub.db, id).await {
+        // Cancelling has undone the lane.
+        Err(Error::NoSuchLane { .. }) if was_being_created => {
+            return Ok(Removed { id, trash: None, leftovers: Vec::new() });
+        }
+        row => row?,
+    };
     if row.kind == LaneKind::Repo {
         end_panes(hub, id).await?;
         lane::set_state(&hub.db, id, State::Removed).await?;
@@ -43,16 +55,15 @@ pub async fn remove(hub: &Hub, id: LaneId, options: RemoveLane) -> Result<Remove
         return Ok(Removed { id, trash: None, leftovers: Vec::new() });
     }
 
+    // Looking can run a slow filter, which must not hold up the repository's other lanes.
+    let unsaved = if options.force { Vec::new() } else { contents(&row).await.unsaved };
     let _repo = hub.named_locks.hold(row.repo.clone()).await;
     refuse_if_it_holds_a_lane(hub, &row)?;
     if options.delete_branch {
         refuse_if_branch_in_use(&row).await?;
     }
-    if !options.force {
-        let unsaved = contents(&row).await.unsaved;
-        if !unsaved.is_empty() {
-            return Err(Error::Unsaved { work: UnsavedWork(unsaved) });
-        }
+    if !unsaved.is_empty() {
+        return Err(Error::Unsaved { work: UnsavedWork(unsaved) });
     }
     end_panes(hub, id).await?;
     let cwd = PathBuf::from(&row.cwd);

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::directories::{delete_directory, move_directory};
 use crate::hub::changes::checkpoints;
 use crate::hub::db::lane::{self, State};
-use crate::hub::git::{self, Git};
+use crate::hub::git::{self, Git, SetAside};
 use crate::hub::home::{AtPath, text};
 use crate::hub::{Hub, blocking, board};
 use crate::model::{Error, Event, Lane, LaneId, LaneKind, Result, TrashEntry};
@@ -35,18 +35,17 @@ struct Bin {
     root: PathBuf,
     files: PathBuf,
     metadata: PathBuf,
-    /// Refs that keep `git gc` from the commit and the staged files that only the trashed metadata points to.
-    head_ref: String,
-    staged_ref: String,
+    /// The commits and staged files that only the trashed metadata points to, safe from `git gc`.
+    set_aside: SetAside,
 }
 
 impl Bin {
     fn of(hub: &Hub, row: &lane::Model) -> Self {
         // The time tells apart the lanes of two databases that share a repository or a trash.
         let root = hub.home.trash().join(format!("{}-{}-{}", row.id, row.slug, row.created_at.0));
-        let refs = format!("refs/agenthub/trash/{}-{}", row.id, row.created_at.0);
-        let (head_ref, staged_ref) = (format!("{refs}/head"), format!("{refs}/staged"));
-        Self { files: root.join("files"), metadata: root.join("git"), root, head_ref, staged_ref }
+        let refs = format!("refs/agenthub/trash/{}-{}/", row.id, row.created_at.0);
+        let set_aside = SetAside { objects: root.join("objects"), refs };
+        Self { files: root.join("files"), metadata: root.join("git"), root, set_aside }
     }
 
     /// Where the entry is while it is deleted, so that one which only partly went is never restored.
@@ -57,14 +56,7 @@ impl Bin {
     async fn fill(&self, row: &lane::Model) -> Result<()> {
         let parts = Parts::of(row);
         if let Some(metadata) = &parts.metadata {
-            let git = Git::at(metadata);
-            for (name, object) in
-                [(&self.head_ref, git.commit("HEAD").await?), (&self.staged_ref, git.staged_tree().await?)]
-            {
-                if let Some(object) = object {
-                    git.set_ref(name, &object).await?;
-                }
-            }
+            self.set_aside.fill(metadata, parts.files.as_deref()).await?;
         }
         for (from, to) in [(parts.files, &self.files), (parts.metadata, &self.metadata)] {
             if let Some(from) = from {
@@ -88,10 +80,12 @@ impl Bin {
     }
 
     async fn give_back(&self, row: &lane::Model) -> Result<()> {
+        let Some(git_dir) = &row.git_dir else { return self.unload(row).await };
+        self.set_aside.give_back(git_dir.as_ref()).await?;
         self.unload(row).await?;
-        match (&row.git_dir, Git::at(&row.repo).commit(&self.head_ref).await?) {
-            (Some(git_dir), Some(head)) => return_to(&Git::at(git_dir), &head).await,
-            _ => Ok(()),
+        match self.set_aside.head(&row.repo).await? {
+            Some(head) => return_to(&Git::at(git_dir), &head).await,
+            None => Ok(()),
         }
     }
 
@@ -101,10 +95,8 @@ impl Bin {
             fs::rename(&self.root, &remains).at(&self.root)?;
         }
         blocking(move || delete_directory(&remains)).await??;
-        for name in [&self.head_ref, &self.staged_ref] {
-            // The repository may be gone.
-            let _ = Git::at(&row.repo).delete_ref(name).await;
-        }
+        // The repository may be gone.
+        let _ = self.set_aside.delete_refs(&row.repo).await;
         Ok(())
     }
 }
@@ -128,24 +120,33 @@ pub(super) async fn put(hub: &Hub, row: &lane::Model) -> Result<Option<PathBuf>>
 /// Newest first.
 pub async fn list(hub: &Hub) -> Result<Vec<TrashEntry>> {
     let rows = lane::in_state(State::Trashed).order_by_desc(lane::Column::RemovedAt).all(&hub.db).await?;
-    let hub = hub.clone();
-    let entry = move |row: lane::Model| {
-        let bin = Bin::of(&hub, &row);
-        let root = if bin.root.exists() { bin.root } else { bin.remains() };
-        let blocks: u64 =
-            WalkDir::new(&root).into_iter().flatten().flat_map(|file| file.metadata()).map(|file| file.blocks()).sum();
-        TrashEntry {
-            lane_id: row.id,
-            title: row.title,
-            tool: row.tool,
-            repo: row.repo,
-            branch: row.branch,
-            path: text(&root),
-            bytes: blocks * 512,
-            removed_at: row.removed_at.unwrap_or(row.created_at),
-        }
-    };
-    blocking(move || rows.into_iter().map(entry).collect()).await
+    let mut entries = Vec::new();
+    for row in rows {
+        entries.push(entry(hub, row).await?);
+    }
+    Ok(entries)
+}
+
+async fn entry(hub: &Hub, row: lane::Model) -> Result<TrashEntry> {
+    let bin = Bin::of(hub, &row);
+    // If the repository is gone, so are its commits.
+    let commits = bin.set_aside.unshared_commits(&row.repo).await.unwrap_or_default();
+    let root = if bin.root.exists() { bin.root } else { bin.remains() };
+    Ok(TrashEntry {
+        lane_id: row.id,
+        title: row.title,
+        tool: row.tool,
+        repo: row.repo,
+        branch: row.branch,
+        path: text(&root),
+        bytes: blocking(move || bytes_on_disk(&root)).await?,
+        commits,
+        removed_at: row.removed_at.unwrap_or(row.created_at),
+    })
+}
+
+fn bytes_on_disk(directory: &Path) -> u64 {
+    WalkDir::new(directory).into_iter().flatten().flat_map(|file| file.metadata()).map(|file| file.blocks() * 512).sum()
 }
 
 async fn trashed(hub: &Hub, id: LaneId) -> Result<lane::Model> {

@@ -1,19 +1,15 @@
-//! Making a lane in a new git worktree, wholly or not at all.
+//! A request for a worktree lane: which repository, base and branch it means.
 
-use std::io;
-use std::path::{Path, PathBuf};
-
-use sea_orm::{ActiveModelTrait, EntityTrait, Set};
+use sea_orm::{ActiveModelTrait, Set};
 use unicode_normalization::UnicodeNormalization;
 
-use super::directories::delete_directory;
+use super::creation::Creation;
 use super::fields::{self, Fields};
-use super::{naming, paths, prepare};
+use super::{naming, paths};
 use crate::hub::db::lane::{self, State};
 use crate::hub::git::Git;
-use crate::hub::home::{AtPath, text};
-use crate::hub::{Hub, blocking, board};
-use crate::model::{Error, Lane, LaneId, LaneKind, NewWorktree, Result, WorktreePreview, directory_name, given};
+use crate::hub::{Hub, operations};
+use crate::model::{Error, Lane, LaneKind, NewWorktree, OperationKind, Result, WorktreePreview, given};
 
 /// git adds `.lock` to a ref's file name, which must fit in 255 bytes.
 const MAX_BRANCH_BYTES: usize = 200;
@@ -96,6 +92,7 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
     let fields = Fields::parse(&request.title, &request.pipeline, &request.tool)?;
     let source = Source::find(&request.source_repo).await?;
     let fields = fields.in_repo(&source.repo)?;
+    let subdirectory = source.git.subdirectory().await?;
     let repo = hub.named_locks.hold(source.repo.clone()).await;
     let (branches, base) = tokio::try_join!(source.git.branches(), source.base(given(&request.base)))?;
     let existing = given(&request.from_branch);
@@ -117,69 +114,13 @@ pub async fn create_worktree(hub: &Hub, request: NewWorktree) -> Result<Lane> {
         ..fields.into_row(&branch)
     };
     let row = row.insert(&hub.db).await?;
-    if existing.is_none()
-        && let Err(error) = Git::at(&row.repo).create_branch(&branch, &base.commit).await
-    {
-        // The branch may be someone else's, so there is nothing to undo.
-        lane::Entity::delete_by_id(row.id).exec(&hub.db).await?;
-        return Err(error);
-    }
-    if let Err(error) = check_out(hub, &row, &branch).await {
-        undo(hub, row.id).await?;
-        return Err(error);
-    }
-    drop(repo);
-    prepare::check_out_submodules(hub, &lane::active(&hub.db, row.id).await?).await?;
-    board::publish(hub, row.id).await
+    let id = row.id;
+    let creation = Creation { row, branch, subdirectory };
+    let lane = operations::run(hub, id, OperationKind::Create, creation.run(hub, repo)).await?;
+    Ok(Lane { operation: None, ..lane })
 }
 
-/// The id keeps a path from being used twice. The CLIs file sessions by path, and would mix two lanes' up.
-fn location(hub: &Hub, row: &lane::Model) -> String {
-    text(&hub.home.worktrees().join(naming::slug(directory_name(&row.repo))).join(format!("{}-{}", row.id, row.slug)))
-}
-
-async fn check_out(hub: &Hub, row: &lane::Model, branch: &str) -> Result<()> {
-    let cwd = location(hub, row);
-    if Path::new(&cwd).symlink_metadata().is_ok() {
-        return Err(io::Error::from(io::ErrorKind::AlreadyExists)).at(cwd);
-    }
-    // Recording the path claims it: from here on, whatever is there is this lane's to undo.
-    lane::ActiveModel { cwd: Set(cwd.clone()), ..lane::change(row.id) }.update(&hub.db).await?;
-    Git::at(&row.repo).for_the_user(hub).await.add_worktree(&cwd, branch).await?;
-    prepare::copy_included(&row.repo, &cwd).await?;
-    let git_dir = Git::at(&cwd).checkout().await?.git_dir;
-    // `worktrees` may be a link to another disk.
-    let cwd = paths::resolve(&cwd).unwrap_or(cwd);
-    let made = lane::ActiveModel {
-        state: Set(State::Active),
-        cwd: Set(cwd),
-        git_dir: Set(Some(git_dir)),
-        branch: Set(Some(branch.into())),
-        ..lane::change(row.id)
-    };
-    made.update(&hub.db).await?;
-    Ok(())
-}
-
-/// Takes back as much of a lane as was made.
-pub(super) async fn undo(hub: &Hub, id: LaneId) -> Result<()> {
-    let Some(row) = lane::Entity::find_by_id(id).one(&hub.db).await? else { return Ok(()) };
-    let git = Git::at(&row.repo);
-    // Without git, the row stays for a later start.
-    if git.version().await.is_err_and(|error| matches!(error, Error::ProgramMissing { .. })) {
-        return Ok(());
-    }
-    // git refuses a worktree that it had only begun, until the directory is gone.
-    if !row.cwd.is_empty() && git.discard_worktree(&row.cwd).await.is_err() {
-        let cwd = PathBuf::from(&row.cwd);
-        let _ = blocking(move || delete_directory(&cwd)).await?;
-        let _ = git.discard_worktree(&row.cwd).await;
-    }
-    if let (Some(branch), Some(commit)) = (&row.branch, &row.base_commit)
-        && git.worktrees_on(branch).await.is_ok_and(|holders| holders.is_empty())
-    {
-        let _ = git.delete_branch(branch, commit).await;
-    }
-    lane::Entity::delete_by_id(row.id).exec(&hub.db).await?;
-    Ok(())
+/// Where in its checkout a lane's agent starts, for a new lane that takes its work over.
+pub async fn subdirectory_of(row: &lane::Model) -> Result<Option<String>> {
+    Git::at(row.agent_directory()).subdirectory().await
 }

@@ -29,6 +29,8 @@ pub(super) struct Spec {
     pub env: Variables,
     pub tmux: Tmux,
     pub setup: Option<Setup>,
+    /// The user's own limit on open files. The server has raised its own, and tmux may have inherited that.
+    pub open_file_limit: Option<u64>,
 }
 
 /// A shell command that has to succeed before the program starts, and the file that then says so.
@@ -36,6 +38,8 @@ pub(super) struct Spec {
 pub(super) struct Setup {
     pub command: String,
     pub marker: PathBuf,
+    /// Where it runs, if not where the program does.
+    pub cwd: Option<PathBuf>,
 }
 
 /// A line sent to the launcher's socket.

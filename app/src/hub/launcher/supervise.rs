@@ -15,7 +15,7 @@ use signal_hook::iterator::Signals;
 use super::mailbox::Mailbox;
 use super::{Cause, Ending, PaneDir, Setup, Spec, line};
 use crate::hub::home::{AtPath, write_private};
-use crate::hub::os;
+use crate::hub::{open_files, os};
 use crate::model::{Error, Result, Time};
 
 /// tmux 3.3a can miss a program's last output if the pane is read at once. And in a shutdown, the agent may get its
@@ -40,9 +40,12 @@ pub fn supervise(spec_file: &Path) -> Result<()> {
     write_private(&dir.pane_id_file(), pane.as_bytes())?;
     let mailbox = Mailbox::open(&dir, wake)?;
     os::adopt_orphans();
+    if let Some(limit) = spec.open_file_limit {
+        open_files::set_limit(limit);
+    }
 
     let (mut agent, cause) = set_up(&spec, &mailbox, &wakes)?.unwrap_or_else(|| {
-        let mut agent = Agent::spawn(&spec, &spec.program, &spec.args);
+        let mut agent = Agent::spawn(&spec, &spec.cwd, &spec.program, &spec.args);
         mailbox.set_agent(agent.pid.map(|pid| pid.as_raw_pid().unsigned_abs()));
         let cause = agent.wait(&wakes);
         (agent, cause)
@@ -59,10 +62,11 @@ pub fn supervise(spec_file: &Path) -> Result<()> {
 
 /// Returns the setup command if the run ends with it.
 fn set_up(spec: &Spec, mailbox: &Mailbox, wakes: &Receiver<Wake>) -> Result<Option<(Agent, Cause)>> {
-    let Some(Setup { command, marker }) = &spec.setup else { return Ok(None) };
+    let Some(Setup { command, marker, cwd }) = &spec.setup else { return Ok(None) };
     mailbox.begin_setup();
     println!("$ {command}");
-    let mut shell = Agent::spawn(spec, Path::new("/bin/sh"), &["-c".into(), command.clone()]);
+    let cwd = cwd.as_ref().unwrap_or(&spec.cwd);
+    let mut shell = Agent::spawn(spec, cwd, Path::new("/bin/sh"), &["-c".into(), command.clone()]);
     match (shell.wait(wakes), shell.exit) {
         (Cause::Exited, Some((0, _))) => fs::write(marker, command).at(marker).map(|()| None),
         (cause, _) => Ok(Some((shell, cause))),
@@ -88,14 +92,14 @@ struct Agent {
 
 impl Agent {
     /// A program that can't be started ends as it would in a shell: with a message in the pane, and 126 or 127.
-    fn spawn(spec: &Spec, program: &Path, args: &[String]) -> Self {
+    fn spawn(spec: &Spec, cwd: &Path, program: &Path, args: &[String]) -> Self {
         let mut command = Command::new(program);
-        command.args(args).env_clear().envs(&spec.env).env("PWD", &spec.cwd).current_dir(&spec.cwd);
+        command.args(args).env_clear().envs(&spec.env).env("PWD", cwd).current_dir(cwd);
         command.envs(std::env::var("TERM").map(|term| ("TERM", term)));
         match command.spawn() {
             Ok(child) => Self { pid: Some(Pid::from_child(&child)), exit: None },
             Err(error) => {
-                let culprit = if spec.cwd.is_dir() { program } else { &spec.cwd };
+                let culprit = if cwd.is_dir() { program } else { cwd };
                 eprintln!("agenthub: {}: {error}", culprit.display());
                 Self {
                     pid: None,

@@ -1,5 +1,7 @@
 //! Starting a lane's tool, or adopting the run that is there.
 
+use std::path::Path;
+
 use sea_orm::{ActiveModelTrait, EntityTrait, Set};
 
 use super::{session, watch};
@@ -11,7 +13,7 @@ use crate::hub::launcher::{Setup, Spec};
 use crate::hub::pipelines::{self, DropBox};
 use crate::hub::tmux::Session;
 use crate::hub::tools::{Conversation, Installed, Launch, Own, fits_argument};
-use crate::hub::{Hub, board, lanes, messages, status, trust};
+use crate::hub::{Hub, board, lanes, messages, open_files, status, trust};
 use crate::model::{CheckpointKind, Error, LaneId, Result, RunId, RunStatus, StartRun, Started, Time};
 
 pub async fn start(hub: &Hub, id: LaneId, request: StartRun) -> Result<Started> {
@@ -121,12 +123,19 @@ async fn open_pane(
     let (drop_box, stages) = (DropBox::of(pane.clone()), pipelines::stages_of(lane).unwrap_or_default());
     pane.discard();
     drop_box.open(&stages)?;
+    let cwd = lane.agent_directory();
+    let worktree = (cwd != Path::new(&lane.cwd)).then(|| lane.cwd.clone());
+    let mut briefing = pipelines::briefing(&text(&hub.program), &stages);
+    if let Some(top) = &worktree {
+        briefing += &format!(" The paths in AgentHub's messages are relative to the top of the worktree, {top}.");
+    }
     let own = Own {
         program: text(&hub.program),
         hook: pane.reporter(hub, "hook")?,
         drop_directory: text(&drop_box.directory()),
-        briefing: pipelines::briefing(&text(&hub.program), &stages),
-        places: [lane.cwd.clone().into(), lane.tool.data_dir(&installed.env)],
+        briefing,
+        worktree,
+        places: [cwd.clone(), lane.tool.data_dir(&installed.env)],
     };
     let args = launch.args(&installed.extra_args, &own);
     let mut env = installed.env;
@@ -135,7 +144,8 @@ async fn open_pane(
     env.insert(LANE_VARIABLE.into(), lane.id.to_string());
     env.insert(CREDENTIAL_VARIABLE.into(), credential);
     env.insert(DROP_VARIABLE.into(), own.drop_directory);
-    let spec = Spec { program, args, cwd: lane.cwd.clone().into(), env, tmux: hub.tmux.clone(), setup };
+    let open_file_limit = open_files::users_limit();
+    let spec = Spec { program, args, cwd, env, tmux: hub.tmux.clone(), setup, open_file_limit };
     if launch.prompt.is_some() {
         status::note_turn(hub, lane.id, CheckpointKind::TurnStart, false).await;
     }

@@ -12,6 +12,8 @@ pub struct Own {
     pub hook: String,
     pub drop_directory: String,
     pub briefing: String,
-    /// The lane's directory, and that of the tool's own files.
+    /// The top of the lane's worktree, if the agent starts below it. It may edit all of that.
+    pub worktree: Option<String>,
+    /// The directory that the agent starts in, and that of the tool's own files.
     pub places: [PathBuf; 2],
 }

@@ -100,8 +100,12 @@ impl Lanes {
     pub fn places(&self) -> Result<Places> {
         let mut places = Places { reviews: self.reviews.clone(), ..Places::default() };
         let Some(db) = &self.db else { return Ok(places) };
-        for row in db.prepare("SELECT id, title, cwd, repo FROM lanes")?.query_map([], |row| row.try_into())? {
-            let (id, title, cwd, repo): (_, _, _, String) = row?;
+        // The command line may read a database that no server of this version has upgraded yet.
+        let inner =
+            if db.column_exists(None, "lanes", "subdirectory")? { "cwd || '/' || subdirectory" } else { "NULL" };
+        let sql = format!("SELECT id, title, cwd, repo, {inner} FROM lanes");
+        for row in db.prepare(&sql)?.query_map([], |row| row.try_into())? {
+            let (id, title, cwd, repo, inner): (_, _, _, String, Option<Box<str>>) = row?;
             let place = places.repos.iter().rposition(|known| *known == repo).unwrap_or_else(|| {
                 places.repos.push(repo);
                 places.repos.len() - 1
@@ -109,6 +113,7 @@ impl Lanes {
             places.titles.insert(LaneId(id), title);
             places.by_lane.insert(LaneId(id), place);
             places.by_directory.insert(cwd, place);
+            places.by_directory.extend(inner.map(|inner| (inner, place)));
         }
         Ok(places)
     }

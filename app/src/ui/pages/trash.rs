@@ -11,6 +11,8 @@ use crate::ui::widgets::{Dialog, ErrorText, LocalTime, Submit, ToolBadge, loaded
 use crate::ui::workspace::workspace;
 use crate::ui::{calls, words};
 
+const COMMITS_LISTED: usize = 100;
+
 #[component]
 pub fn TrashPage() -> impl IntoView {
     let version = workspace().trash_version;
@@ -53,7 +55,7 @@ fn total(entries: &[TrashEntry]) -> String {
 #[component]
 fn Entry(entry: TrashEntry, doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView {
     let (workspace, task, navigate) = (workspace(), Task::for_button(), use_navigate());
-    let TrashEntry { lane_id, title, tool, repo, branch, path, bytes, removed_at } = entry.clone();
+    let TrashEntry { lane_id, title, tool, repo, branch, path, bytes, commits, removed_at } = entry.clone();
     let restore = move |_| {
         let navigate = navigate.clone();
         task.run(async move {
@@ -63,7 +65,12 @@ fn Entry(entry: TrashEntry, doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView 
         });
     };
     let detail = move || {
-        words::dotted([Some(directory_name(&repo).into()), branch.clone(), Some(words::language().file_size(bytes))])
+        words::dotted([
+            Some(directory_name(&repo).into()),
+            branch.clone(),
+            Some(words::language().file_size(bytes)),
+            (!commits.is_empty()).then(|| tr!("trash-commits", { "count" => commits.len() })),
+        ])
     };
     view! {
         <li class="trash-entry">
@@ -98,9 +105,33 @@ fn Confirmation(doomed: RwSignal<Vec<TrashEntry>>) -> impl IntoView {
     view! {
         <Dialog title=move_tr!("trash-confirm-title") close submit>
             <p><strong>{move || total(&doomed.read())}</strong></p>
+            <ul class="doomed" tabindex="0" aria-label=move_tr!("trash-title")>
+                {move || doomed.get().into_iter().map(|entry| view! { <Losses entry /> }).collect_view()}
+            </ul>
             <p>{move_tr!("trash-confirm-text")}</p>
             <ErrorText problem=task.problem />
         </Dialog>
+    }
+    .into_any()
+}
+
+/// One lane that is about to be deleted, and the commits that go with it.
+#[component]
+fn Losses(entry: TrashEntry) -> impl IntoView {
+    let count = entry.commits.len();
+    let listed = entry.commits.into_iter().take(COMMITS_LISTED).map(|commit| view! { <li><code>{commit}</code></li> });
+    let more = count.saturating_sub(COMMITS_LISTED);
+    view! {
+        <li>
+            <p>{entry.title} <span class="hint">" · " {directory_name(&entry.repo).to_owned()}</span></p>
+            {(count > 0).then(|| view! {
+                <div class="warning">
+                    <p>{move_tr!("trash-commits-go", { "count" => count })}</p>
+                    <ul>{listed.collect_view()}</ul>
+                    {(more > 0).then(|| view! { <p>{move_tr!("trash-commits-more", { "count" => more })}</p> })}
+                </div>
+            })}
+        </li>
     }
     .into_any()
 }

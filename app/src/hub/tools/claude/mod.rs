@@ -35,6 +35,7 @@ pub(super) fn args(launch: &Launch, mode: Option<PermissionMode>, extra: &[Strin
     if !extra.iter().any(|argument| argument.starts_with("--append-system-prompt")) {
         args.add(&["--append-system-prompt", &own.briefing]);
     }
+    args.flag("--add-dir", own.worktree.as_ref());
     // These add to the user's own, and nothing is written to their settings.
     args.flag("--mcp-config", Some(json!({"mcpServers": {MCP_SERVER: {"command": own.program, "args": ["mcp"]}}})));
     let permissions = json!({"allow": [format!("mcp__{MCP_SERVER}__stage")]});

@@ -51,11 +51,12 @@ pub(super) fn args(
     if !is_set_by_user("developer_instructions", extra, own) {
         args.flag("-c", Some(setting("developer_instructions", own.briefing.as_str())));
     }
+    let writable: Vec<_> = [own.drop_directory.as_str()].into_iter().chain(own.worktree.as_deref()).collect();
     match sandbox {
-        Some(Sandbox::WorkspaceWrite) => args.add(&["--add-dir", &own.drop_directory]),
+        Some(Sandbox::WorkspaceWrite) => writable.iter().for_each(|directory| args.add(&["--add-dir", directory])),
         // Left to choose, Codex may choose `read-only`, and would then exit at `--add-dir`.
         None if !is_set_by_user("writable_roots", extra, own) => {
-            args.flag("-c", Some(setting("sandbox_workspace_write.writable_roots", vec![own.drop_directory.as_str()])));
+            args.flag("-c", Some(setting("sandbox_workspace_write.writable_roots", writable)));
         }
         _ => {}
     }
