@@ -57,6 +57,10 @@ calls! {
     create_worktree(request: NewWorktree) -> Lane = |hub| lanes::create_worktree(hub, request).await;
     edit_lane(id: LaneId, request: EditLane) -> () = |hub| lanes::edit(hub, id, request).await.map(drop);
     set_stage(id: LaneId, stage: String) -> () = |hub| hub::pipelines::set_stage(hub, id, &stage).await.map(drop);
+    cancel_operation(id: LaneId) -> () = |hub| {
+        hub::operations::cancel(hub, id).await;
+        Ok(())
+    };
     plan_removal(id: LaneId) -> RemovalPlan = |hub| lanes::plan_removal(hub, id).await;
     remove_lane(id: LaneId, options: RemoveLane) -> Removed = |hub| lanes::remove(hub, id, options).await;
 

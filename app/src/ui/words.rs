@@ -5,7 +5,9 @@ use leptos_fluent::{I18n, leptos_fluent, tr};
 
 use super::bridge;
 use super::workspace::workspace;
-use crate::model::{LANGUAGE_COOKIE, Lane, Language, Locale, MESSAGES, RunStatus, Settings, Time};
+use crate::model::{
+    LANGUAGE_COOKIE, Lane, Language, Locale, MESSAGES, Operation, OperationStep, RunStatus, Settings, Time,
+};
 
 /// The server chose `language` from the request, so the browser hydrates in the one that the HTML is in.
 #[component]
@@ -78,6 +80,13 @@ pub fn settings_summary(settings: &Settings) -> String {
         settings.sandbox.map(|sandbox| sandbox.to_string()),
         settings.approval.map(|approval| approval.to_string()),
     ])
+}
+
+/// What AgentHub is doing in a lane, and at which step.
+pub fn operation(operation: Operation) -> String {
+    let kind = tr!("operation-kind", { "kind" => operation.kind.as_str() });
+    let step = tr!("operation-step", { "step" => operation.step.as_str() });
+    dotted([Some(kind), (operation.step != OperationStep::Preparing).then_some(step)])
 }
 
 /// What the lane collides with, if anything.

@@ -4,13 +4,14 @@ use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
 use leptos_router::hooks::{use_location, use_navigate};
 
-use super::PipelineField;
+use super::edit::EditDialog;
+use super::operation::OperationRow;
 use super::remove::RemoveDialog;
-use crate::model::{EditLane, Lane, LaneKind, LaneStatus};
+use crate::model::{Lane, LaneKind, LaneStatus};
 use crate::ui::address::{at_query, with_query};
 use crate::ui::notices::notices;
 use crate::ui::task::Task;
-use crate::ui::widgets::{Dialog, ErrorText, Field, Menu, StatusMark, Submit, TextInput, ToolBadge};
+use crate::ui::widgets::{Menu, StatusMark, ToolBadge};
 use crate::ui::workspace::workspace;
 use crate::ui::{bridge, calls, words};
 
@@ -76,6 +77,13 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
         )
     };
     let has_work = Memo::new(move |_| lane.read().changes.as_ref().is_some_and(|changes| changes.files > 0));
+    let changes_problem = move || {
+        let lane = lane.read();
+        let reason = lane.changes_problem.as_ref().filter(|_| !lane.is_being_created())?.message(words::language());
+        Some(view! { <p class="changes-problem">{tr!("changes-unknown-because", { "reason" => reason })}</p> })
+    };
+    let is_ready = Memo::new(move |_| !lane.read().is_being_created());
+    let path = move || lane.read().agent_directory();
     let editor_url = workspace.editor_url(&cwd);
     let copy_path = move |_| notices.copy(&lane.read().cwd);
     view! {
@@ -100,10 +108,12 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                     <a class="button primary" href=with_query("land")>{move_tr!("land", { "kind" => kind.as_str() })}</a>
                 </Show>
                 <Menu label=move_tr!("lane-menu")>
-                    <button type="button" on:click=move |_| open("edit")>{move_tr!("lane-edit")}</button>
-                    <button type="button" on:click=move |_| open("handoff")>{hand_off}</button>
-                    <button type="button" on:click=copy_path>{move_tr!("copy-path")}</button>
-                    <a href=editor_url rel="external">{move_tr!("open-in-editor")}</a>
+                    <Show when=move || is_ready.get()>
+                        <button type="button" on:click=move |_| open("edit")>{move_tr!("lane-edit")}</button>
+                        <button type="button" on:click=move |_| open("handoff")>{hand_off}</button>
+                        <button type="button" on:click=copy_path>{move_tr!("copy-path")}</button>
+                        <a href=editor_url.clone() rel="external">{move_tr!("open-in-editor")}</a>
+                    </Show>
                     <button type="button" class="danger" on:click=move |_| open("remove")>{move_tr!("lane-remove")}</button>
                 </Menu>
             </div>
@@ -115,35 +125,14 @@ pub fn LaneCard(lane: Memo<Lane>) -> impl IntoView {
                 {links}
                 <span>{agent}</span>
                 {conflicts}
-                <span class="path" title=cwd.clone()>{workspace.short_path(&cwd)}</span>
+                <span class="path" title=path>{move || workspace.short_path(&path())}</span>
             </div>
+            <OperationRow lane />
+            {changes_problem}
             {ways_on}
         </div>
         {at_query("edit", move |close| view! { <EditDialog lane=lane.get_untracked() close /> }.into_any())}
         {at_query("remove", move |close| view! { <RemoveDialog lane=lane.get_untracked() close /> }.into_any())}
-    }
-    .into_any()
-}
-
-#[component]
-fn EditDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
-    let (task, title, pipeline) = (Task::for_form(), RwSignal::new(lane.title), RwSignal::new(lane.pipeline.clone()));
-    let submit = Submit::new(move_tr!("save"), task, move || {
-        let request = EditLane {
-            base: None,
-            title: Some(title.get()),
-            pipeline: Some(pipeline.get()).filter(|chosen| *chosen != lane.pipeline),
-        };
-        task.run(async move { calls::edit_lane(lane.id, request).await.map(|()| _ = close.try_run(())) });
-    });
-    view! {
-        <Dialog title=move_tr!("lane-edit-title") close submit>
-            <Field id="edit-title" label=move_tr!("title-label") problem=task.at(&["EBADTITLE"])>
-                <TextInput value=title />
-            </Field>
-            <PipelineField id="edit-pipeline" directory=lane.repo.into() value=pipeline task />
-            <ErrorText problem=task.except(&[&["EBADTITLE", "EBADPIPELINE"]]) />
-        </Dialog>
     }
     .into_any()
 }

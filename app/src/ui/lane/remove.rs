@@ -16,6 +16,9 @@ const LISTED: usize = 100;
 #[component]
 pub fn RemoveDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
     let (id, kind, is_live) = (lane.id, lane.kind, lane.is_live());
+    let is_being_created = lane.is_being_created();
+    let case = if is_being_created { "creating" } else { kind.as_str() };
+    let is_busy = lane.operation.is_some() && !is_being_created;
     let (notices, navigate, task, delete_branch) = (notices(), use_navigate(), Task::for_form(), RwSignal::new(false));
     // A refusal means that the worktree has changed since it was looked at.
     let answer = latest(move || {
@@ -52,7 +55,8 @@ pub fn RemoveDialog(lane: Lane, close: Callback<()>) -> impl IntoView {
     };
     view! {
         <Dialog title=move_tr!("remove-title", { "title" => lane.title.clone() }) close submit>
-            <p>{move_tr!("remove-text", { "kind" => kind.as_str() })}</p>
+            <p>{move_tr!("remove-text", { "kind" => case })}</p>
+            {is_busy.then(|| view! { <p>{move_tr!("remove-cancels")}</p> })}
             {is_live.then(|| view! { <p>{move_tr!("remove-stops")}</p> })}
             {(kind == LaneKind::Worktree).then_some(contents)}
             <ErrorText problem=task.problem />

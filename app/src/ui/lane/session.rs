@@ -34,7 +34,8 @@ pub fn LaneConversation(lane: Memo<Lane>) -> impl IntoView {
 
 #[component]
 pub fn SessionField(lane: Memo<Lane>, value: RwSignal<String>) -> impl IntoView {
-    let Lane { tool, cwd, .. } = lane.get_untracked();
+    let tool = lane.read_untracked().tool;
+    let cwd = lane.read_untracked().agent_directory();
     let first = value.get_untracked();
     let found = live(move || {
         calls::session_choices(

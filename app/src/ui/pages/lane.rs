@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use leptos_fluent::{move_tr, tr};
-use leptos_router::hooks::use_params_map;
+use leptos_router::hooks::{use_navigate, use_params_map};
 
 use super::PageTitle;
 use super::not_found::NotFound;
@@ -63,11 +63,24 @@ pub fn LanePage() -> impl IntoView {
         (tab.read().is_some() && workspace.lanes.read().contains_key(&id)).then_some(id)
     });
     Effect::new(move || workspace.shown.set(id.get()));
+    go_home_if_undone(id);
     on_cleanup(move || _ = workspace.shown.try_set(None));
     move || match id.get().and_then(|id| workspace.follow(id)) {
         Some(lane) => view! { <LaneView lane tab /> }.into_any(),
         None => NotFound().into_any(),
     }
+}
+
+/// A lane whose creation is cancelled or fails no longer exists, so its page gives way to Home.
+fn go_home_if_undone(shown: Memo<Option<LaneId>>) {
+    let lanes = workspace().lanes;
+    let navigate = use_navigate();
+    Effect::new(move |being_created: Option<Option<LaneId>>| {
+        if being_created.flatten().is_some_and(|id| !lanes.read().contains_key(&id)) {
+            navigate("/", Default::default());
+        }
+        shown.get().filter(|id| lanes.read().get(id).is_some_and(Lane::is_being_created))
+    });
 }
 
 #[component]
@@ -76,6 +89,7 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
     let live_run =
         Memo::new(move |_| lane.with(|lane| lane.last_run.as_ref().filter(|_| lane.is_live()).map(|run| run.id)));
     let is_missing = Memo::new(move |_| lane.read().status == LaneStatus::Missing);
+    let is_being_created = Memo::new(move |_| lane.read().is_being_created());
     mark_read_when_seen(lane);
     let editor = MessageEditor::provide(id);
     let link = move |own: Tab| {
@@ -92,6 +106,13 @@ fn LaneView(lane: Memo<Lane>, tab: Memo<Option<Tab>>) -> impl IntoView {
         }
     };
     let body = move || match tab.get() {
+        _ if is_being_created.get() => view! {
+            <div class="empty">
+                <h2>{move_tr!("creating-title")}</h2>
+                <p>{move_tr!("creating-text")}</p>
+            </div>
+        }
+        .into_any(),
         Some(Tab::Runs) => view! { <div class="page"><RunHistory lane_id=Some(id) /></div> }.into_any(),
         Some(Tab::Conversation) => {
             view! { <LaneConversation lane /> {move || live_run.get().map(|_| view! { <Composer lane /> })} }.into_any()

@@ -61,7 +61,8 @@ fn ResumeDialog(session: String, heading: Heading, close: Callback<()>) -> impl 
     let Heading { title, tool, cwd, project, .. } = heading;
     let choices = untrack(|| {
         let lanes = workspace.lanes.read();
-        let (own, others): (Vec<_>, Vec<_>) = lanes.values().partition(|lane| lane.cwd == cwd);
+        let (own, others): (Vec<_>, Vec<_>) =
+            lanes.values().partition(|lane| lane.cwd == cwd || lane.agent_directory() == cwd);
         let directory = own.is_empty().then(|| {
             Choice::new(OWN_DIRECTORY, tr!("session-resume-directory", { "path" => workspace.short_path(&cwd) }))
         });

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos_fluent::tr;
 use leptos_router::hooks::use_location;
 
-use crate::model::{Activity, GateState, LandingState, Lane, LaneStatus};
+use crate::model::{Activity, GateState, LandingState, Lane, LaneStatus, Time};
 use crate::ui::widgets::{Counts, StatusMark, ToolBadge};
 use crate::ui::words;
 
@@ -15,7 +15,7 @@ pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
     let own = href.clone();
     let is_current =
         move || path.read().strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let changed_at = Memo::new(move |_| lane.with(|lane| lane.status_since.or(lane.last_run.as_ref()?.ended_at)));
+    let changed_at = Memo::new(move |_| changed_at(&lane.read()));
     let age = move || changed_at.get().map(|time| format!("· {}", words::since(time)));
     view! {
         <a class="strip-card" href=href aria-current=move || is_current().then_some("page")>
@@ -33,7 +33,16 @@ pub fn LaneStripCard(lane: Memo<Lane>) -> impl IntoView {
     .into_any()
 }
 
+/// When the lane began to do what its card says.
+fn changed_at(lane: &Lane) -> Option<Time> {
+    let operation_began = lane.operation.map(|operation| operation.since);
+    operation_began.or(lane.status_since).or_else(|| lane.last_run.as_ref()?.ended_at)
+}
+
 fn detail(lane: &Lane) -> String {
+    if let Some(operation) = lane.operation {
+        return words::operation(operation);
+    }
     let run = lane.last_run.as_ref();
     let status = match (&lane.request, &lane.activity, run) {
         _ if lane.landing.is_some() => tr!("land-state", { "state" => lane.landing.map_or("", LandingState::as_str) }),

@@ -1,6 +1,7 @@
 //! Status marks, tool badges, counts of lines, and times.
 
 use leptos::prelude::*;
+use leptos_fluent::tr;
 
 use crate::model::{Lane, Time, Tool};
 use crate::ui::{bridge, words};
@@ -26,14 +27,23 @@ pub fn LocalTime(time: Time) -> impl IntoView {
     view! { <time datetime=time.to_string()>{text}</time> }.into_any()
 }
 
-/// The lines that a lane has added and removed, if it has changed anything.
+/// The lines that a lane has added and removed, if it has changed anything, or a mark if they can't be counted.
 #[component]
 pub fn Counts(lane: Memo<Lane>) -> impl IntoView {
     let counts = move || {
-        let (added, removed) =
-            lane.read().changes.as_ref().filter(|all| all.files > 0).map(|all| (all.added, all.removed))?;
+        let lane = lane.read();
+        if let Some(problem) = lane.changes_problem.as_ref().filter(|_| !lane.is_being_created()) {
+            let reason = problem.message(words::language());
+            return Some(
+                view! { <span class="counts unknown" title=reason>{tr!("changes-unknown")}</span> }.into_any(),
+            );
+        }
+        let changes = lane.changes.as_ref().filter(|all| all.files > 0)?;
+        let added = format!("+{}", changes.added);
+        let removed = format!(" −{}", changes.removed);
         Some(
-            view! { <span class="counts"><span class="plus">{format!("+{added}")}</span><span class="minus">{format!(" −{removed}")}</span></span> },
+            view! { <span class="counts"><span class="plus">{added}</span><span class="minus">{removed}</span></span> }
+                .into_any(),
         )
     };
     counts.into_any()
