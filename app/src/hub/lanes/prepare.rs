@@ -16,8 +16,8 @@ use crate::model::Result;
 /// How many files are copied before it is seen whether the user has cancelled.
 const FILES_AT_A_TIME: usize = 100;
 
-/// Copies the ignored files that the repository's `.worktreeinclude` names, and returns their relative paths.
-pub async fn copy_included(repo: &str, worktree: &str) -> Result<Vec<PathBuf>> {
+/// The ignored files that the repository's `.worktreeinclude` names.
+pub async fn included_files(repo: &str) -> Result<Vec<PathBuf>> {
     let path = Path::new(repo).join(".worktreeinclude");
     let listed = SettingsFile::read(&path)?.text()?.to_owned();
     if listed.is_empty() {
@@ -27,8 +27,12 @@ pub async fn copy_included(repo: &str, worktree: &str) -> Result<Vec<PathBuf>> {
     let spellings = listed.lines().flat_map(|line| [line.nfc().collect(), line.nfd().collect(), line.to_owned()]);
     let patterns = NamedTempFile::new().at(std::env::temp_dir())?;
     fs::write(&patterns, spellings.collect::<Vec<_>>().join("\n")).at(&patterns)?;
-    let files = Git::at(repo).ignored_files_named_by(patterns.path()).await?;
+    Git::at(repo).ignored_files_named_by(patterns.path()).await
+}
 
+/// Copies the [`included_files`] that the worktree lacks, and returns their relative paths.
+pub async fn copy_included(repo: &str, worktree: &str) -> Result<Vec<PathBuf>> {
+    let files = included_files(repo).await?;
     let mut copied = Vec::new();
     for batch in files.chunks(FILES_AT_A_TIME) {
         // A copy under way is never given up, because it would go on writing while the worktree is deleted.
