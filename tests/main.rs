@@ -47,12 +47,16 @@ mod git_safety {
 }
 mod lanes {
     mod adopted;
+    mod creating;
+    mod reftables;
+    mod subdirectories;
     mod worktrees;
 }
 mod launching {
     mod arguments;
     mod config;
     mod environment;
+    mod open_files;
 }
 mod locales;
 mod overview;
@@ -65,6 +69,7 @@ mod properties {
 }
 mod removal {
     mod checks;
+    mod commits;
     mod trash;
 }
 mod requests;

@@ -14,6 +14,7 @@ CREATE TABLE dropped_gates (
 );
 CREATE INDEX dropped_gates_by_lane ON dropped_gates (lane_id);
 
+ALTER TABLE lanes ADD COLUMN subdirectory TEXT;
 ALTER TABLE lanes ADD COLUMN reviewed_commit TEXT;
 ALTER TABLE checkpoints ADD COLUMN folder TEXT;
 

@@ -9,8 +9,8 @@ use super::messages::inert;
 use super::sessions::Sessions;
 use super::{Hub, changes, gates, lanes, operations, process, race, runs, usage};
 use crate::model::{
-    Entry, Error, GateState, HandOff, Lane, LaneId, LaneKind, LargeFiles, NewWorktree, OperationKind, Passage, Result, Scope, Speaker, Time,
-    given, shortened,
+    Entry, Error, GateState, HandOff, Lane, LaneId, LaneKind, LargeFiles, NewWorktree, OperationKind, Passage, Result,
+    Scope, Speaker, Time, given, shortened,
 };
 
 const SECTIONS: [&str; 6] = ["The task", "Recent messages", "Stage", "Changed files", "Other files", "Failing gates"];
@@ -149,6 +149,7 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
     let row = &old.row;
     let linked = lane::ActiveModel {
         handed_from: Set(Some(row.id)),
+        subdirectory: Set(lanes::subdirectory_of(row).await?),
         // A `repo` lane's work is for the branch that it is on.
         base_branch: Set(if row.base_commit.is_some() {
             row.base_branch.clone()

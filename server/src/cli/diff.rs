@@ -85,5 +85,11 @@ fn describe(changes: &Changes, since: &str) -> String {
     let skipped =
         (!changes.skipped.is_empty()).then(|| text!("changes-skipped", paths = printable(&changes.skipped.join(", "))));
     let unresolved = changes.unresolved.iter().map(|path| text!("conflict-unresolved", path = printable(path)));
-    [files].into_iter().chain(skipped).chain(unresolved).chain(changes.conflicts.iter().map(conflict)).collect::<Vec<_>>().join("\n")
+    [files]
+        .into_iter()
+        .chain(skipped)
+        .chain(unresolved)
+        .chain(changes.conflicts.iter().map(conflict))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -12,7 +12,12 @@ fn named(paths: &[String]) -> String {
 /// What isn't plain from the lane's diff: what stays behind, and what else a push sends.
 pub fn caveats(plan: &LandingPlan, is_pushed: bool) -> Vec<String> {
     let stays = |Staying { path, reason }: &Staying| {
-        format!("{} {} ({})", text!("plan-stays"), printable(path), text!("plan-stays-reason", reason = reason.as_str()))
+        format!(
+            "{} {} ({})",
+            text!("plan-stays"),
+            printable(path),
+            text!("plan-stays-reason", reason = reason.as_str())
+        )
     };
     let more = |Push { remote, other_commits, .. }: &Push| {
         let heading = text!("plan-push-more", remote = printable(remote), count = other_commits.len());

@@ -52,7 +52,8 @@ impl Work {
         names.extend(USUAL_REMOTES.map(|usual| format!("refs/remotes/{usual}/{name}")));
         let mut tips = self.git.tips(&names).await?;
 
-        let Some(place) = [&local, &remote].iter().find_map(|name| tips.iter().position(|tip| tip.name == **name)) else {
+        let Some(place) = [&local, &remote].iter().find_map(|name| tips.iter().position(|tip| tip.name == **name))
+        else {
             return Ok(None);
         };
         let own = tips.remove(place);

@@ -28,7 +28,13 @@ const PLAIN_MODES: [u32; 4] = [0o644, 0o755, 0o664, 0o775];
 
 impl From<checkpoint::Model> for Checkpoint {
     fn from(row: checkpoint::Model) -> Self {
-        Self { id: row.id, kind: row.kind, commit: row.commit_id, skipped: row.skipped as u32, created_at: row.created_at }
+        Self {
+            id: row.id,
+            kind: row.kind,
+            commit: row.commit_id,
+            skipped: row.skipped as u32,
+            created_at: row.created_at,
+        }
     }
 }
 

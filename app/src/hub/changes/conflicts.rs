@@ -82,7 +82,8 @@ impl Work {
         let counts = match &snapshot.parents[..] {
             [_, merging] => *merging == merge.theirs,
             [head] if *head != merge.ours => {
-                let merges = self.git.log(&["--merges"], "%P", &snapshot.parents, std::slice::from_ref(&merge.ours)).await?;
+                let merges =
+                    self.git.log(&["--merges"], "%P", &snapshot.parents, std::slice::from_ref(&merge.ours)).await?;
                 merges.contains(&format!("{} {}", merge.ours, merge.theirs))
             }
             _ => false,

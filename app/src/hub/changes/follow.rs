@@ -207,7 +207,8 @@ async fn look_at_what_changed(hub: &Hub, id: LaneId, signals: &Arc<Signals>) -> 
         Some(last) => last.snapshot.clone(),
         None => work.capture(hub).await?.snapshot,
     };
-    let mut branch = match last.as_ref().filter(|last| !have_refs_changed && last.snapshot.parents == snapshot.parents) {
+    let mut branch = match last.as_ref().filter(|last| !have_refs_changed && last.snapshot.parents == snapshot.parents)
+    {
         Some(last) => last.base.as_ref().map(|base| base.branch.clone()),
         None => work.base_branch(hub).await?,
     };

@@ -1,7 +1,7 @@
 //! What each lane has changed. All of it comes from snapshots, so looking never disturbs the agent.
 
-pub(super) mod base;
 mod anchors;
+pub(super) mod base;
 pub mod checkpoints;
 pub(super) mod conflicts;
 mod follow;
@@ -86,7 +86,12 @@ pub async fn list_with_forecast(hub: &Hub, id: LaneId, comparison: Comparison) -
     follow::catch_up(hub, &work).await;
     forecast::complete(hub, &work.row.repo).await;
     let forecast = forecast::last(hub, &work.row.repo);
-    Ok(Changes { conflicts: forecast.conflicts_of(id), order: forecast.order.clone(), forecast_is_current: true, ..changes })
+    Ok(Changes {
+        conflicts: forecast.conflicts_of(id),
+        order: forecast.order.clone(),
+        forecast_is_current: true,
+        ..changes
+    })
 }
 
 /// After a change that has been made, and that a failed look doesn't undo.

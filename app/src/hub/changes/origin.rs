@@ -124,7 +124,13 @@ async fn commits_made_here(git: &Git) -> Result<HashSet<String>> {
         let action = reason.split(':').next().unwrap_or_default();
         MAKING.iter().any(|start| reason.starts_with(start)) || REBASE_STEPS.iter().any(|step| action.ends_with(step))
     };
-    Ok(git.reflog("HEAD").await?.into_iter().filter(|(_, reason)| is_making(reason)).map(|(commit, _)| commit).collect())
+    Ok(git
+        .reflog("HEAD")
+        .await?
+        .into_iter()
+        .filter(|(_, reason)| is_making(reason))
+        .map(|(commit, _)| commit)
+        .collect())
 }
 
 /// An update leaves the lane with exactly the base of that time, so the forks from before it no longer count.
@@ -133,7 +139,8 @@ async fn since_last_update(git: &Git, branch: &BaseBranch, commit: &str, forks: 
     let options = ["--first-parent", "--merges", "--max-count=1", &marked];
     let known = [forks.clone(), vec![branch.tip.clone()]].concat();
     let found = git.log(&options, "%H %P", &[commit.into()], &known).await?;
-    let Some([update, _, merged]) = found.first().and_then(|line| <[_; 3]>::try_from(line.split(' ').collect::<Vec<_>>()).ok())
+    let Some([update, _, merged]) =
+        found.first().and_then(|line| <[_; 3]>::try_from(line.split(' ').collect::<Vec<_>>()).ok())
     else {
         return Ok(forks);
     };
@@ -194,7 +201,8 @@ async fn add_landing(git: &Git, base: &mut Base, landed: &landing::Model) -> Res
 /// A landing that the user has undone is work again, even if the lane had it back from the base in between.
 async fn take_landing_out(git: &Git, base: &mut Base, landed: &landing::Model) -> Result<()> {
     if git.is_ancestor(&landed.base_after, &base.fork).await?
-        && let Some(tree) = git.merge_since(&landed.base_after, &base.origin, &landed.base_before).await?.tree_if_clean()
+        && let Some(tree) =
+            git.merge_since(&landed.base_after, &base.origin, &landed.base_before).await?.tree_if_clean()
     {
         base.origin = git.private_commit(&tree, from_ref(&base.origin)).await?;
     }

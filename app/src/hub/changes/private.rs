@@ -17,10 +17,12 @@ pub async fn note_copied(hub: &Hub, row: &lane::Model, files: &[PathBuf]) -> Res
         return Ok(());
     }
     // A directory that is ignored whole stands for all that is in it.
-    let parents: BTreeSet<_> = files.iter().flat_map(|file| file.ancestors().skip(1)).filter(|part| *part != Path::new("")).collect();
+    let parents: BTreeSet<_> =
+        files.iter().flat_map(|file| file.ancestors().skip(1)).filter(|part| *part != Path::new("")).collect();
     let parents: Vec<_> = parents.into_iter().map(PathBuf::from).collect();
     let whole: BTreeSet<_> = Git::at(&row.repo).ignored_among(&parents).await?.iter().map(|path| text(path)).collect();
-    let entry = |file: &PathBuf| file.ancestors().map(text).filter(|part| whole.contains(part)).last().unwrap_or(text(file));
+    let entry =
+        |file: &PathBuf| file.ancestors().map(text).filter(|part| whole.contains(part)).last().unwrap_or(text(file));
 
     let store = store_of(hub, row).create()?;
     let mut private = PrivatePaths::load(&store)?;

@@ -15,8 +15,7 @@ use crate::hub::git::{Capture, Transition, Unmerged, covering};
 use crate::hub::home::text;
 use crate::hub::{Hub, landing, operations, process};
 use crate::model::{
-    CheckpointId, CheckpointKind, Error, LaneId, LaneKind, OperationKind, OperationStep, Restore,
-    Restored, Result,
+    CheckpointId, CheckpointKind, Error, LaneId, LaneKind, OperationKind, OperationStep, Restore, Restored, Result,
 };
 
 /// A checkpoint, as a restore needs it.
@@ -40,7 +39,13 @@ impl Target {
             (None, [ours, theirs]) => Details {
                 branch: now.snapshot.branch.clone(),
                 staged: Some(row.commit_id.clone()),
-                unmerged: work.git.clone().without_merge_drivers(&*work.drivers(hub).await?).merge(ours, theirs).await?.conflicts,
+                unmerged: work
+                    .git
+                    .clone()
+                    .without_merge_drivers(&*work.drivers(hub).await?)
+                    .merge(ours, theirs)
+                    .await?
+                    .conflicts,
                 ..Details::default()
             },
             (None, _) => Details { branch: now.snapshot.branch.clone(), ..Details::default() },
@@ -52,7 +57,8 @@ impl Target {
 
     /// The paths that it knows nothing about, and that so stay as they are. The first are those that it differs in.
     async fn unknown_paths(&self, work: &Work, now: &Survey) -> Result<(Vec<PathBuf>, Vec<String>)> {
-        let known: HashSet<_> = self.copied.iter().map(PathBuf::as_path).chain(self.details.absent.iter().map(Path::new)).collect();
+        let known: HashSet<_> =
+            self.copied.iter().map(PathBuf::as_path).chain(self.details.absent.iter().map(Path::new)).collect();
         let mut kept = Vec::new();
         let mut written = HashSet::new();
         for difference in work.git.differences(&now.snapshot.tree, &self.commit).await? {
@@ -131,7 +137,13 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId, request: Restore
     operations::run(hub, lane, OperationKind::Restore, restoring).await
 }
 
-async fn prepare_files(work: &Work, transition: &mut Transition, now: &Capture, target: &Target, kept: &[PathBuf]) -> Result<()> {
+async fn prepare_files(
+    work: &Work,
+    transition: &mut Transition,
+    now: &Capture,
+    target: &Target,
+    kept: &[PathBuf],
+) -> Result<()> {
     // git isn't asked for the files that there are copies of. It may no longer have what their filters need.
     let without_copies: Vec<_> = target.copied.iter().map(|path| (path.clone(), None)).collect();
     let tree = work.workdir.tree_with(&target.commit, &without_copies).await?;
@@ -146,7 +158,9 @@ async fn prepare_files(work: &Work, transition: &mut Transition, now: &Capture, 
 
 /// Whether the lane has another part of the base than it had at the checkpoint.
 async fn moves_branch(hub: &Hub, work: &Work, now: &Survey, target: &Target) -> Result<bool> {
-    let Some(base) = now.base.as_ref().filter(|_| target.parents.first() != now.snapshot.head()) else { return Ok(false) };
+    let Some(base) = now.base.as_ref().filter(|_| target.parents.first() != now.snapshot.head()) else {
+        return Ok(false);
+    };
     if target.details.branch != now.snapshot.branch {
         return Ok(false);
     }
@@ -160,15 +174,23 @@ async fn moves_branch(hub: &Hub, work: &Work, now: &Survey, target: &Target) -> 
     if !first_landing_of(&base.fork) && !first_landing_of(&then.fork) {
         return Ok(then.fork != base.fork);
     }
-    let lacking = async |commit: &String| work.git.log(&["--first-parent"], "%H", from_ref(base.tip()), from_ref(commit)).await;
+    let lacking =
+        async |commit: &String| work.git.log(&["--first-parent"], "%H", from_ref(base.tip()), from_ref(commit)).await;
     Ok(lacking(&target.commit).await? != lacking(&now.snapshot.commit).await?)
 }
 
 /// Brings back the branch, the index and the state of a merge, as far as the files need them.
-async fn prepare_history(hub: &Hub, work: &Work, transition: &mut Transition, now: &Survey, target: &Target) -> Result<()> {
+async fn prepare_history(
+    hub: &Hub,
+    work: &Work,
+    transition: &mut Transition,
+    now: &Survey,
+    target: &Target,
+) -> Result<()> {
     let Details { own_merge, staged, unmerged, .. } = &target.details;
     let moves_branch = moves_branch(hub, work, now, target).await?;
-    let is_merging_now = now.snapshot.merge_head().is_some() || now.snapshot.has_unmerged || now.conflicts.own_merge.is_some();
+    let is_merging_now =
+        now.snapshot.merge_head().is_some() || now.snapshot.has_unmerged || now.conflicts.own_merge.is_some();
     let was_merging = target.parents.len() > 1 || !unmerged.is_empty() || own_merge.is_some();
     let Some((head, head_then)) = now.snapshot.head().zip(target.parents.first()) else { return Ok(()) };
     if !moves_branch && !is_merging_now && !was_merging {

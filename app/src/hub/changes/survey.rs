@@ -137,8 +137,14 @@ async fn look_alone(hub: &Hub, work: &Work) -> Result<(Arc<Survey>, Capture)> {
 
 /// Counts that can't be kept up aren't left standing.
 pub(super) fn show_problem(hub: &Hub, id: LaneId, error: &Error) {
-    if matches!(error, Error::TimedOut { .. } | Error::UnknownWork { .. } | Error::RepositoryGone { .. } | Error::ProgramFailed { .. } | Error::TooMuchOutput { .. })
-    {
+    if matches!(
+        error,
+        Error::TimedOut { .. }
+            | Error::UnknownWork { .. }
+            | Error::RepositoryGone { .. }
+            | Error::ProgramFailed { .. }
+            | Error::TooMuchOutput { .. }
+    ) {
         board::amend(hub, id, |lane| {
             lane.changes = None;
             lane.changes_problem = Some(error.clone().into());
@@ -168,7 +174,12 @@ async fn stand(hub: &Hub, work: &Work, snapshot: &Snapshot, branch: BaseBranch, 
 }
 
 /// Works out only what the last survey doesn't have, and shows the result.
-pub(super) async fn measure(hub: &Hub, work: &Work, snapshot: Snapshot, branch: Option<BaseBranch>) -> Result<Arc<Survey>> {
+pub(super) async fn measure(
+    hub: &Hub,
+    work: &Work,
+    snapshot: Snapshot,
+    branch: Option<BaseBranch>,
+) -> Result<Arc<Survey>> {
     let id = work.row.id;
     let last = hub.surveys.last(id);
     let conflicts = work.conflicts(&snapshot).await?;

@@ -20,8 +20,9 @@ use crate::model::{LaneKind, Result};
 pub async fn upgrade_lanes(hub: &Hub) -> Result<()> {
     for waiting in lane_to_upgrade::Entity::find().all(&hub.db).await? {
         let row = lane::Entity::find_by_id(waiting.lane_id).one(&hub.db).await?;
-        if let Some(row) = row.filter(|row| row.state != lane::State::Removed && (row.git_dir.is_some() || Path::new(&row.cwd).join(".git").exists()))
-            && let Err(error) = upgrade(hub, row).await
+        if let Some(row) = row.filter(|row| {
+            row.state != lane::State::Removed && (row.git_dir.is_some() || Path::new(&row.cwd).join(".git").exists())
+        }) && let Err(error) = upgrade(hub, row).await
         {
             tracing::warn!("lane {} isn't upgraded yet: {error}", waiting.lane_id);
             continue;
@@ -52,7 +53,9 @@ async fn move_snapshots_out(hub: &Hub, work: &Work) -> Result<()> {
     for (name, commit) in git.refs_under(&private_refs(&work.row)).await? {
         if name == work.private_ref("reviewed") {
             checkpoints::keep(hub, work, &reviewed_name(&commit), &commit, Vec::new()).await?;
-            lane::ActiveModel { reviewed_commit: Set(Some(commit)), ..lane::change(work.row.id) }.update(&hub.db).await?;
+            lane::ActiveModel { reviewed_commit: Set(Some(commit)), ..lane::change(work.row.id) }
+                .update(&hub.db)
+                .await?;
             git.delete_ref(&name).await?;
         } else if name == work.private_ref(&commit) && checkpoints.iter().any(|one| one.commit_id == commit) {
             checkpoints::keep(hub, work, &commit, &commit, vec![commit.clone()]).await?;
@@ -78,6 +81,7 @@ async fn rewrite_merge_record(work: &Work) -> Result<()> {
         sides: sides.iter().find(|one| one.path == path).cloned().unwrap_or(Unmerged { path, ..Unmerged::default() }),
         is_chosen: false,
     };
-    let merge = OwnMerge { ours, theirs, labels: vec![String::new()], conflicts: paths.into_iter().map(conflict).collect() };
+    let merge =
+        OwnMerge { ours, theirs, labels: vec![String::new()], conflicts: paths.into_iter().map(conflict).collect() };
     write_private(&work.merge_record(), merge.json().as_bytes())
 }

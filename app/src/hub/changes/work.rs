@@ -58,7 +58,8 @@ async fn follow_repository(hub: &Hub, row: lane::Model) -> Result<lane::Model> {
     let git = Git::at(top).with("GIT_DIR", git_dir.as_ref().ok_or_else(gone)?);
     git.commit(row.base_commit.as_deref().unwrap_or("HEAD")).await?.ok_or_else(gone)?;
     let repo = git.checkout().await?.repo;
-    let moved = lane::ActiveModel { repo: Set(repo), git_dir: Set(git_dir.as_deref().map(text)), ..lane::change(row.id) };
+    let moved =
+        lane::ActiveModel { repo: Set(repo), git_dir: Set(git_dir.as_deref().map(text)), ..lane::change(row.id) };
     let row = moved.update(&hub.db).await?;
     board::publish(hub, row.id).await?;
     Ok(row)

@@ -47,7 +47,13 @@ impl Git {
     }
 
     /// Makes the commit that `git commit` would, but for its hooks. No ref moves.
-    pub async fn commit_tree(&self, tree: &str, parents: &[String], message: &str, settings: &CommitSettings) -> Result<String> {
+    pub async fn commit_tree(
+        &self,
+        tree: &str,
+        parents: &[String],
+        message: &str,
+        settings: &CommitSettings,
+    ) -> Result<String> {
         let message = self.bytes(&["stripspace"], message.as_bytes()).await?;
         let mut args = vec!["commit-tree", if settings.signs { "--gpg-sign" } else { "--no-gpg-sign" }, tree];
         args.extend(parents.iter().flat_map(|parent| ["-p", parent]));
@@ -64,7 +70,9 @@ impl Git {
 
     /// A worktree on no branch, with no files yet.
     pub async fn add_empty_worktree(&self, path: &Path, commit: &str) -> Result<()> {
-        self.run(&["worktree", "add", "--quiet", "--detach", "--no-checkout", "--", &text(path), commit]).await.map(drop)
+        self.run(&["worktree", "add", "--quiet", "--detach", "--no-checkout", "--", &text(path), commit])
+            .await
+            .map(drop)
     }
 
     /// Makes the index and the files those of a tree, whatever they were. Only for a worktree of AgentHub's own.
@@ -74,7 +82,9 @@ impl Git {
 
     /// The remote that this branch is pushed to.
     pub async fn push_remote(&self, branch: &str) -> Result<Option<String>> {
-        for key in [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")] {
+        for key in
+            [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")]
+        {
             if let Some(remote) = self.ask(&["config", &key]).await?.filter(|remote| remote != ".") {
                 return Ok(Some(remote));
             }

@@ -23,7 +23,12 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.symlink_metadata().ok()?;
-        Some(Self { bytes: file.len(), inode: file.ino(), mode: file.mode(), modified: (file.mtime(), file.mtime_nsec()) })
+        Some(Self {
+            bytes: file.len(),
+            inode: file.ino(),
+            mode: file.mode(),
+            modified: (file.mtime(), file.mtime_nsec()),
+        })
     }
 }
 

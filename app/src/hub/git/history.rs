@@ -74,7 +74,9 @@ impl Git {
     pub async fn paths_added(&self, tip: &str, known: &[String]) -> Result<Vec<String>> {
         let options = ["--no-show-signature", "--format=", "--name-only", "-z", "--no-renames", "--diff-filter=A"];
         let known: Vec<_> = known.iter().map(String::as_str).collect();
-        let listing = self.run(&[&["log"], &options[..], &["--diff-merges=combined", tip, "--not"], &known, &["--"]].concat()).await?;
+        let listing = self
+            .run(&[&["log"], &options[..], &["--diff-merges=combined", tip, "--not"], &known, &["--"]].concat())
+            .await?;
         Ok(listing.split('\0').filter(|path| !path.is_empty()).map(String::from).collect())
     }
 
@@ -93,7 +95,8 @@ impl Git {
     /// The branch that once had this name. A reflog goes along with its branch.
     pub async fn renamed_from(&self, old: &str) -> Result<Option<String>> {
         let note = format!("--grep-reflog=Branch: renamed refs/heads/{old} to ");
-        let args = ["log", "--no-show-signature", "--walk-reflogs", "--fixed-strings", &note, "--format=%gD", "--branches"];
+        let args =
+            ["log", "--no-show-signature", "--walk-reflogs", "--fixed-strings", &note, "--format=%gD", "--branches"];
         let entries = self.ask(&args).await?.unwrap_or_default();
         let name = entries.lines().next().and_then(|entry| entry.rsplit_once("@{"));
         Ok(name.map(|(name, _)| name.strip_prefix("refs/heads/").unwrap_or(name).into()))
@@ -104,7 +107,9 @@ impl Git {
         let mut args = vec!["for-each-ref", "--format=%(refname) %(objectname) %(upstream)"];
         args.extend(names.iter().map(String::as_str));
         let tip = |line: &String| match line.split(' ').collect::<Vec<_>>()[..] {
-            [name, commit, upstream] => Some(Tip { name: name.into(), commit: commit.into(), upstream: upstream.into() }),
+            [name, commit, upstream] => {
+                Some(Tip { name: name.into(), commit: commit.into(), upstream: upstream.into() })
+            }
             _ => None,
         };
         // A name also matches the refs below it.

@@ -50,7 +50,8 @@ impl Unmerged {
         let mut all = Vec::<Self>::new();
         for (details, path) in listing.split('\0').filter_map(|record| record.split_once('\t')) {
             let [mode, id, stage] = details.split(' ').collect::<Vec<_>>()[..] else { continue };
-            let mut entry = all.pop_if(|last| last.path == path).unwrap_or(Self { path: path.into(), ..Self::default() });
+            let mut entry =
+                all.pop_if(|last| last.path == path).unwrap_or(Self { path: path.into(), ..Self::default() });
             let content = Some(Content { mode: mode.into(), id: id.into() });
             match stage {
                 "1" => entry.ancestor = content,
@@ -246,10 +247,12 @@ impl Git {
         let fields: Vec<_> = listing.split(|byte| *byte == 0).collect();
         let difference = |pair: &[&[u8]]| {
             let details = text(path_of(pair[0]));
-            let [old_mode, new_mode, old, new, _] = details.strip_prefix(':')?.split(' ').collect::<Vec<_>>()[..] else {
+            let [old_mode, new_mode, old, new, _] = details.strip_prefix(':')?.split(' ').collect::<Vec<_>>()[..]
+            else {
                 return None;
             };
-            let content = |mode: &str, id: &str| (mode != "000000").then(|| Content { mode: mode.into(), id: id.into() });
+            let content =
+                |mode: &str, id: &str| (mode != "000000").then(|| Content { mode: mode.into(), id: id.into() });
             Some(Difference { path: path_of(pair[1]).into(), old: content(old_mode, old), new: content(new_mode, new) })
         };
         Ok(fields.chunks_exact(2).filter_map(difference).collect())
@@ -265,7 +268,8 @@ impl Git {
 
     /// Ignored ones too.
     pub async fn untracked_files_in(&self, directory: &Path) -> Result<Vec<PathBuf>> {
-        let listed = self.output(&["--literal-pathspecs", "ls-files", "-z", "--others", "--", &text(directory)], b"").await?;
+        let listed =
+            self.output(&["--literal-pathspecs", "ls-files", "-z", "--others", "--", &text(directory)], b"").await?;
         Ok(paths_in(&listed.stdout))
     }
 

@@ -24,9 +24,15 @@ pub(super) enum Decision {
     /// The journal says so itself. Files that are only lent never get that far.
     #[default]
     Mark,
-    MoveRef { name: String, from: String, to: String },
+    MoveRef {
+        name: String,
+        from: String,
+        to: String,
+    },
     /// `git commit` moves HEAD on from here.
-    Commit { from: Option<String> },
+    Commit {
+        from: Option<String>,
+    },
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -71,7 +77,10 @@ impl Journal {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(Some(git_dir)),
                 Err(error) => return Err(Error::Unwritable { path: text(git_dir), detail: error.to_string() }),
                 // The name tells this lock from one that the user's git takes after they have deleted it.
-                Ok(mut file) => file.write_all(self.directory.as_encoded_bytes()).inspect_err(|_| _ = fs::remove_file(&lock)).at(&lock)?,
+                Ok(mut file) => file
+                    .write_all(self.directory.as_encoded_bytes())
+                    .inspect_err(|_| _ = fs::remove_file(&lock))
+                    .at(&lock)?,
             }
         }
         Ok(None)

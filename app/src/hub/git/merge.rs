@@ -48,7 +48,8 @@ impl Git {
         // Only from 2.40 on can git be told the ancestor, so each side is given it as its one parent.
         let parents = [origin.to_owned()];
         let [ours, theirs] = [ours, theirs].map(|side| format!("{side}^{{tree}}"));
-        let (ours, theirs) = tokio::try_join!(self.private_commit(&ours, &parents), self.private_commit(&theirs, &parents))?;
+        let (ours, theirs) =
+            tokio::try_join!(self.private_commit(&ours, &parents), self.private_commit(&theirs, &parents))?;
         self.merge(&ours, &theirs).await
     }
 
@@ -59,7 +60,8 @@ impl Git {
 
     /// The ranges of an old version's lines that a new one replaces, as git's merge finds them.
     pub async fn replaced_lines(&self, old: &str, new: &str) -> Result<Vec<Replacement>> {
-        let options = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic", "--inter-hunk-context=0"];
+        let options =
+            ["--no-color", "--no-ext-diff", "--no-textconv", "--no-indent-heuristic", "--inter-hunk-context=0"];
         let patch = self.run(&[&["diff", "--text", "--histogram", "-U0"], &options[..], &[old, new]].concat()).await?;
         Ok(patch.split("\n@@ -").skip(1).filter_map(Replacement::parse).collect())
     }

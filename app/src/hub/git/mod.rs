@@ -12,6 +12,7 @@ mod line_ends;
 mod merge;
 mod private;
 mod provision;
+mod set_aside;
 mod snapshot;
 mod store;
 mod strays;
@@ -35,20 +36,29 @@ pub use self::index::{Content, Difference, Index, Unmerged};
 pub use self::journal::recover_transitions;
 pub use self::merge::{Merged, Replacement};
 pub use self::private::{PrivatePaths, covering};
+pub use self::provision::share_keys;
+pub use self::set_aside::SetAside;
 pub use self::snapshot::{Capture, Snapshot};
 pub use self::store::Store;
+pub use self::strays::{end_strays, outwait_strays};
 pub use self::transition::Transition;
 pub use self::workdir::Workdir;
-pub use self::strays::{end_strays, outwait_strays};
-pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location};
+pub use self::worktrees::{common_dir, is_linked_to, linked_git_dir, recorded_location, reftable_stamp};
 use super::home::text;
 use super::process::Input;
 use super::{Hub, process};
 use crate::model::{Error, Result};
 
 /// Set when the server is started from a git hook or alias, where they would point every call at that repository.
-pub const REPOSITORY_VARIABLES: &[&str] =
-    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_PREFIX"];
+pub const REPOSITORY_VARIABLES: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_PREFIX",
+];
 
 /// The settings of every call. A split index would keep a part of each copy in the agent's git directory.
 const ALWAYS: [&str; 4] = ["core.fsmonitor=false", "core.splitIndex=false", "gc.auto=0", "maintenance.auto=false"];
@@ -76,7 +86,13 @@ pub struct Checkout {
 
 impl Git {
     pub fn at(directory: impl AsRef<Path>) -> Self {
-        Self { directory: directory.as_ref().to_owned(), env: Vec::new(), settings: Vec::new(), runs_hooks: false, limit: process::PATIENCE }
+        Self {
+            directory: directory.as_ref().to_owned(),
+            env: Vec::new(),
+            settings: Vec::new(),
+            runs_hooks: false,
+            limit: process::PATIENCE,
+        }
     }
 
     pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {

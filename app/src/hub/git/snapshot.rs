@@ -125,7 +125,8 @@ impl Workdir {
         index.git.settings.extend(["core.safecrlf=false".into(), format!("lfs.storage={}", text(&self.store.lfs()))]);
 
         // Each option is spelled out, because the user's settings can hide untracked files and submodules.
-        let options = ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];
+        let options =
+            ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];
         let status = index.git.bytes(&[&["status", "--ignore-submodules=dirty"][..], &options].concat(), b"").await?;
         let mut snapshot = self.read_headers(&status);
         let mut selection = self.select(&status, &mut snapshot)?;
@@ -264,7 +265,8 @@ impl Git {
     async fn noted_commit(&self, tree: &str, parents: &[String], note: &str) -> Result<String> {
         let mut git = self.clone();
         for role in ["AUTHOR", "COMMITTER"] {
-            for (part, value) in [("NAME", "AgentHub"), ("EMAIL", "agenthub@localhost"), ("DATE", "@1000000000 +0000")] {
+            for (part, value) in [("NAME", "AgentHub"), ("EMAIL", "agenthub@localhost"), ("DATE", "@1000000000 +0000")]
+            {
                 git = git.with(format!("GIT_{role}_{part}"), value);
             }
         }
@@ -279,7 +281,8 @@ impl Git {
         if older == newer {
             return Ok(true);
         }
-        let described = self.ask(&["rev-list", "--no-walk", "--no-commit-header", "--format=%T %s", older, newer, "--"]);
+        let described =
+            self.ask(&["rev-list", "--no-walk", "--no-commit-header", "--format=%T %s", older, newer, "--"]);
         Ok(described.await?.is_some_and(|both| both.split_once('\n').is_some_and(|(a, b)| a == b)))
     }
 

@@ -71,7 +71,9 @@ impl Store {
         // git writes a very large file as a pack, under a name of its own.
         self.release("pack")?;
         let is_loose = |entry: &walkdir::DirEntry| entry.path() != self.packs();
-        let entries = [self.objects(), self.lfs()].into_iter().flat_map(|top| WalkDir::new(top).into_iter().filter_entry(is_loose));
+        let entries = [self.objects(), self.lfs()]
+            .into_iter()
+            .flat_map(|top| WalkDir::new(top).into_iter().filter_entry(is_loose));
         let files = entries.flatten().filter(|entry| entry.file_type().is_file());
         let mut files: Vec<_> = files.filter_map(|entry| Some((entry.metadata().ok()?, entry.into_path()))).collect();
         files.sort_by_key(|(file, _)| Reverse(file.modified().ok()));

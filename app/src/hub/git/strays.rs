@@ -27,7 +27,8 @@ fn is_own(arguments: &[OsString]) -> bool {
 
 /// The first argument that is neither an option nor the value of one.
 fn subcommand(arguments: &[OsString]) -> Option<&str> {
-    let is_it = |pair: &&[OsString]| pair[0] != "-c" && pair[0] != "-C" && !pair[1].as_encoded_bytes().starts_with(b"-");
+    let is_it =
+        |pair: &&[OsString]| pair[0] != "-c" && pair[0] != "-C" && !pair[1].as_encoded_bytes().starts_with(b"-");
     arguments.windows(2).find(is_it)?[1].to_str()
 }
 

@@ -112,7 +112,9 @@ impl Transition {
 
     pub fn link(&self, path: &Path, target: &Path) -> Result<()> {
         let link = self.staging().join(path);
-        fs::create_dir_all(link.parent().unwrap_or(&link)).and_then(|()| std::os::unix::fs::symlink(target, &link)).at(link)
+        fs::create_dir_all(link.parent().unwrap_or(&link))
+            .and_then(|()| std::os::unix::fs::symlink(target, &link))
+            .at(link)
     }
 
     pub fn delete(&mut self, path: &Path) {
@@ -201,7 +203,10 @@ impl Transition {
         }
         let index_stamp = Stamp::of(&self.workdir.git_dir.join("index"));
         let has_head_moved = self.head.is_some() && self.journal.git().commit("HEAD").await? != self.head;
-        if has_head_moved || self.workdir.branch().await? != self.branch || self.index_stamp.is_some_and(|found| found != index_stamp) {
+        if has_head_moved
+            || self.workdir.branch().await? != self.branch
+            || self.index_stamp.is_some_and(|found| found != index_stamp)
+        {
             return Err(Error::CheckoutChanged { path: text(&self.workdir.top) });
         }
         Ok(())
@@ -281,7 +286,11 @@ impl Transition {
         if outcome.is_ok() {
             operations::step(OperationStep::Hooks);
             self.journal.decision = Decision::Commit { from: head.cloned() };
-            outcome = async { self.journal.store()?; git.commit_index(message).await }.await;
+            outcome = async {
+                self.journal.store()?;
+                git.commit_index(message).await
+            }
+            .await;
         }
         // git has said that it made no commit, so if HEAD has moved, that is someone else's doing.
         if matches!(outcome, Err(Error::ProgramFailed { .. })) {

@@ -31,7 +31,9 @@ pub async fn advance(work: &Work, base: &BaseBranch, to: &str) -> Result<()> {
         // Whatever was found in the way may only have been the user's own commit or switch, seen halfway.
         let has_moved = || async { Ok::<_, Error>(git.branch_tip(&base.name).await?.as_ref() != Some(&base.tip)) };
         match error {
-            Error::Dirty { .. } | Error::ProgramFailed { .. } | Error::CheckoutChanged { .. } if has_moved().await? => {
+            Error::Dirty { .. } | Error::ProgramFailed { .. } | Error::CheckoutChanged { .. }
+                if has_moved().await? =>
+            {
                 return Err(Error::BaseMoved);
             }
             Error::CheckoutChanged { .. } if attempts < ATTEMPTS => attempts += 1,
@@ -45,7 +47,9 @@ async fn try_to_advance(work: &Work, base: &BaseBranch, to: &str) -> Result<()> 
     let checkout = checkout_of(work, base).await?;
     let mut transition = match &checkout {
         Some(checkout) => match prepare(checkout, base, to).await {
-            Err(Error::Dirty { directory, .. }) if Transition::new(checkout, Some(base.name.clone()))?.was_unsettled().await? => {
+            Err(Error::Dirty { directory, .. })
+                if Transition::new(checkout, Some(base.name.clone()))?.was_unsettled().await? =>
+            {
                 return Err(Error::CheckoutChanged { path: directory });
             }
             prepared => prepared?,
@@ -54,7 +58,8 @@ async fn try_to_advance(work: &Work, base: &BaseBranch, to: &str) -> Result<()> 
     };
     transition.move_ref(&format!("refs/heads/{}", base.name), &base.tip, to);
     let is_unchanged = async {
-        let is_same = checkout_of(work, base).await?.map(|now| now.top) == checkout.as_ref().map(|then| then.top.clone());
+        let is_same =
+            checkout_of(work, base).await?.map(|now| now.top) == checkout.as_ref().map(|then| then.top.clone());
         if git.branch_tip(&base.name).await?.as_ref() != Some(&base.tip) {
             return Err(Error::BaseMoved);
         }
@@ -100,7 +105,11 @@ async fn prepare(checkout: &Workdir, base: &BaseBranch, to: &str) -> Result<Tran
     let dirty = |mut paths: Vec<String>| {
         paths.sort();
         paths.dedup();
-        if paths.is_empty() { Ok(()) } else { Err(Error::Dirty { directory: text(&checkout.top), paths: Names(paths) }) }
+        if paths.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::Dirty { directory: text(&checkout.top), paths: Names(paths) })
+        }
     };
     let mut transition = Transition::new(checkout, Some(base.name.clone()))?;
     let index = transition.copy_of_index()?;
@@ -129,6 +138,7 @@ async fn prepare(checkout: &Workdir, base: &BaseBranch, to: &str) -> Result<Tran
 fn colliding(staged: &[PathBuf], differences: &[Difference]) -> Vec<String> {
     let changed: HashSet<_> = differences.iter().map(|one| one.path.as_path()).collect();
     let above: HashSet<_> = changed.iter().flat_map(|path| path.ancestors()).collect();
-    let collides = |path: &&PathBuf| above.contains(path.as_path()) || path.ancestors().any(|part| changed.contains(part));
+    let collides =
+        |path: &&PathBuf| above.contains(path.as_path()) || path.ancestors().any(|part| changed.contains(part));
     staged.iter().filter(collides).map(|path| text(path)).collect()
 }

@@ -26,7 +26,13 @@ struct Maker<'a> {
     lane_tree: String,
 }
 
-pub async fn make(committer: &Committer<'_>, plan: &Plan, base: &Base, strategy: Strategy, message: &str) -> Result<Commits> {
+pub async fn make(
+    committer: &Committer<'_>,
+    plan: &Plan,
+    base: &Base,
+    strategy: Strategy,
+    message: &str,
+) -> Result<Commits> {
     let mut maker = Maker { committer, plan, base, message, lane_tree: plan.capture.snapshot.tree.clone() };
     let parents = &plan.capture.snapshot.parents;
     let (on_base, lane_parents) = match strategy {
@@ -77,7 +83,8 @@ impl Maker<'_> {
 
         let mut entries: Vec<_> = rewrites.into_iter().map(|one| (one.path, one.new)).collect();
         let only_staged: HashSet<_> = workdir.files_that_differ(&entries).await?.into_iter().collect();
-        entries.retain(|(path, content)| has_file(&workdir.top, path) == content.is_some() && !only_staged.contains(path));
+        entries
+            .retain(|(path, content)| has_file(&workdir.top, path) == content.is_some() && !only_staged.contains(path));
         if !entries.is_empty() {
             self.plan.capture.index.set(&entries).await?;
             self.lane_tree = self.plan.capture.index.write_tree().await?;
@@ -105,7 +112,8 @@ impl Maker<'_> {
         }
         let settled = [from_ref(tip), &self.base.settled].concat();
         let new_to_base = git.log(&[], "%H", from_ref(own), from_ref(tip)).await?;
-        let is_all_own_work = !new_to_base.is_empty() && new_to_base == git.log(&[], "%H", from_ref(own), &settled).await?;
+        let is_all_own_work =
+            !new_to_base.is_empty() && new_to_base == git.log(&[], "%H", from_ref(own), &settled).await?;
         let side = if is_all_own_work { own.clone() } else { self.replay(own, &settled, &merged.tree).await? };
         self.commit_with_hooks(&merged.tree, &[tip.clone(), side]).await
     }
@@ -117,7 +125,9 @@ impl Maker<'_> {
         let tip = self.base.tip();
         let mut last = tip.clone();
         let mut last_tree = work.git.tree_of(tip).await?;
-        for commit in work.git.log(&["--reverse", "--first-parent", "--no-merges"], "%H", from_ref(own), settled).await? {
+        for commit in
+            work.git.log(&["--reverse", "--first-parent", "--no-merges"], "%H", from_ref(own), settled).await?
+        {
             let origin = work.stand(hub, self.base.branch.clone(), &commit).await?.origin;
             let tree = work.git.merge_since(&origin, tip, &commit).await?.tree_if_clean();
             if let Some(tree) = tree.filter(|tree| *tree != last_tree) {

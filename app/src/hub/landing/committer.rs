@@ -61,7 +61,13 @@ impl<'a> Committer<'a> {
 
     /// The hooks run in the lane's own directory, where all that they need is installed. For that long, the files in
     /// which `tree` differs from the lane's are put there, and HEAD is the first of `parents`.
-    pub async fn with_hooks(&self, files: LaneFiles<'_>, tree: &str, parents: &[String], message: &str) -> Result<String> {
+    pub async fn with_hooks(
+        &self,
+        files: LaneFiles<'_>,
+        tree: &str,
+        parents: &[String],
+        message: &str,
+    ) -> Result<String> {
         if !self.has_hooks() {
             return self.without_hooks(tree, parents, message).await;
         }

@@ -54,13 +54,19 @@ fn directory_in_lane(work: &Work, settings: &CommitSettings) -> Option<PathBuf> 
 pub async fn refuse_if_changed(work: &Work, settings: &CommitSettings, plan: &Plan, request: &Land) -> Result<()> {
     let directory = directory_in_lane(work, settings);
     let is_hook = |path: &&String| {
-        directory.as_ref().is_some_and(|directory| Path::new(path).starts_with(directory) || directory.starts_with(path))
+        directory
+            .as_ref()
+            .is_some_and(|directory| Path::new(path).starts_with(directory) || directory.starts_with(path))
             || MANAGERS.iter().any(|name| path.starts_with(name))
     };
     let paths = plan.survey.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path]));
     let mut changed: Vec<_> = paths.chain(&plan.survey.snapshot.skipped).filter(is_hook).cloned().collect();
     changed.extend(directory.iter().flat_map(|directory| hidden_hooks(work, directory, &plan.survey.snapshot.ignored)));
-    if changed.is_empty() || request.confirm_hooks { Ok(()) } else { Err(Error::HooksChanged { paths: Names(changed) }) }
+    if changed.is_empty() || request.confirm_hooks {
+        Ok(())
+    } else {
+        Err(Error::HooksChanged { paths: Names(changed) })
+    }
 }
 
 /// The lane's ignored hooks that would run, and that aren't the repository's.
@@ -87,7 +93,10 @@ pub async fn add_tools(work: &Work, settings: &CommitSettings, loan: &mut Transi
     }
     let packages = Path::new("node_modules");
     let is_ignored = async || work.git.ignored_among(&[packages.join(".bin")]).await.map(|found| !found.is_empty());
-    if repo.join(packages).is_dir() && work.workdir.top.join(packages).symlink_metadata().is_err() && is_ignored().await? {
+    if repo.join(packages).is_dir()
+        && work.workdir.top.join(packages).symlink_metadata().is_err()
+        && is_ignored().await?
+    {
         // An ignore rule for the directory wouldn't cover a link in its place.
         for package in repo.join(packages).read_dir().into_iter().flatten().flatten() {
             loan.link(&packages.join(package.file_name()), &package.path())?;

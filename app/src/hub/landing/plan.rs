@@ -171,7 +171,9 @@ async fn push(work: &Work, survey: &Survey) -> Result<Option<Push>> {
     let remote_base = base.branch.upstreams.iter().find(|(name, _)| name.starts_with(&format!("{remote}/")));
     let compared_with = remote_base.map_or(base.tip(), |(_, commit)| commit);
     let files = match work.git.merge_bases(&survey.snapshot.commit, from_ref(compared_with)).await?.first() {
-        Some(shared) if *shared != survey.origin => work.workdir.objects().changed_files(shared, &survey.snapshot.tree).await?,
+        Some(shared) if *shared != survey.origin => {
+            work.workdir.objects().changed_files(shared, &survey.snapshot.tree).await?
+        }
         _ => survey.files.clone(),
     };
     Ok(Some(Push { remote, other_commits, files }))

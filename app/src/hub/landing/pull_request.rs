@@ -37,7 +37,8 @@ async fn push_and_open(hub: &Hub, work: &Work, request: &Land) -> Result<String>
     let remote = work.git.push_remote(&branch).await?.ok_or(Error::NoRemote)?;
     let path = hub.environment.base().await.get("PATH");
     let program = which::which_in("gh", path, "/").map_err(|_| Error::ProgramMissing { program: "gh" })?;
-    let base = work.base_branch(hub).await?.filter(|_| work.row.kind == LaneKind::Worktree && work.row.base_branch.is_some());
+    let base =
+        work.base_branch(hub).await?.filter(|_| work.row.kind == LaneKind::Worktree && work.row.base_branch.is_some());
     let base = base.ok_or(Error::NotAWorktree)?.name;
     let base = base.strip_prefix(&format!("{remote}/")).unwrap_or(&base);
     // The push would go straight into the base.
@@ -49,7 +50,14 @@ async fn push_and_open(hub: &Hub, work: &Work, request: &Land) -> Result<String>
     create(hub, work, &program, [&branch, base], &message).await
 }
 
-async fn commit_and_push(hub: &Hub, work: &Work, request: &Land, message: &str, remote: &str, branch: &str) -> Result<()> {
+async fn commit_and_push(
+    hub: &Hub,
+    work: &Work,
+    request: &Land,
+    message: &str,
+    remote: &str,
+    branch: &str,
+) -> Result<()> {
     let plan = Plan::to_carry_out(hub, work, request, Way::PullRequest).await?;
     let base = plan.survey.base.as_ref().ok_or(Error::NotAWorktree)?;
     let settings = Committer::new(hub, work).await?.settings;

@@ -88,7 +88,8 @@ pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
 
 /// Resolves one conflict, and returns those that are left. After the last, AgentHub's own merge is committed.
 pub async fn choose_side(hub: &Hub, id: LaneId, request: ChooseSide) -> Result<Updated> {
-    let side = request.side.trim().parse().map_err(|UnknownName { value, choices }| Error::BadSide { value, choices })?;
+    let side =
+        request.side.trim().parse().map_err(|UnknownName { value, choices }| Error::BadSide { value, choices })?;
     let choosing = async {
         let (work, _alone) = claim(hub, id).await?;
         let (survey, capture) = changes::look_to_change(hub, &work).await?;
@@ -107,7 +108,14 @@ pub async fn choose_side(hub: &Hub, id: LaneId, request: ChooseSide) -> Result<U
     operations::run(hub, id, OperationKind::Update, choosing).await
 }
 
-async fn take_side(hub: &Hub, work: &Work, survey: &Survey, capture: &Capture, conflict: &Unmerged, side: Side) -> Result<()> {
+async fn take_side(
+    hub: &Hub,
+    work: &Work,
+    survey: &Survey,
+    capture: &Capture,
+    conflict: &Unmerged,
+    side: Side,
+) -> Result<()> {
     let snapshot = &survey.snapshot;
     let path = PathBuf::from(&conflict.path);
     let mut transition = Transition::new(&work.workdir, snapshot.branch.clone())?;
@@ -162,7 +170,14 @@ pub async fn abandon_merge(hub: &Hub, id: LaneId) -> Result<()> {
         transition.replace_index(&index)?;
         transition.move_ref("HEAD", head, before);
         end_merge(&mut transition);
-        changes::private::keeping_ignored_out(&work, &snapshot, before, &Default::default(), transition.apply("AgentHub: abandon")).await?;
+        changes::private::keeping_ignored_out(
+            &work,
+            &snapshot,
+            before,
+            &Default::default(),
+            transition.apply("AgentHub: abandon"),
+        )
+        .await?;
 
         withdraw_requests_if_no_merge(hub, &work).await;
         process::uncancellable(changes::look_or_log(hub, &work)).await;

@@ -79,7 +79,8 @@ impl Scratch {
 pub async fn clear(hub: &Hub) {
     for path in hub.home.scratch().read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
         // A check may have pointed the link elsewhere.
-        let own_git_dir = git::linked_git_dir(&path).filter(|git_dir| git::recorded_location(git_dir).as_ref() == Some(&path));
+        let own_git_dir =
+            git::linked_git_dir(&path).filter(|git_dir| git::recorded_location(git_dir).as_ref() == Some(&path));
         match own_git_dir {
             Some(git_dir) => {
                 if let Err(error) = git::end_strays(&path).await {

@@ -17,7 +17,9 @@ pub async fn refuse_unshared_commits(work: &Work, files: &[ChangedFile], way: Wa
         let unpushed = Git::at(in_lane).log(&["--max-count=1"], "%H", from_ref(commit), &["--remotes".into()]).await?;
         let in_repository = Path::new(&work.row.repo).join(&file.path);
         let is_shared = unpushed.is_empty()
-            || (way == Way::Land && in_repository.join(".git").exists() && Git::at(in_repository).commit(commit).await?.is_some());
+            || (way == Way::Land
+                && in_repository.join(".git").exists()
+                && Git::at(in_repository).commit(commit).await?.is_some());
         if !is_shared {
             paths.push(file.path.clone());
         }

@@ -88,12 +88,15 @@ async fn prepare_history(
     let snapshot = &capture.snapshot;
     let committer = Committer::new(hub, work).await?;
     let ours = match in_place::has_pending(work, snapshot).await? {
-        true => committer.without_hooks(&snapshot.tree, &snapshot.parents, lanes::split_title(&work.row.title).0).await?,
+        true => {
+            committer.without_hooks(&snapshot.tree, &snapshot.parents, lanes::split_title(&work.row.title).0).await?
+        }
         false => snapshot.parents[0].clone(),
     };
     let parents = [ours.clone(), base.tip().clone()];
     if merged.conflicts.is_empty() {
-        let is_plainly_behind = work.git.is_ancestor(&ours, base.tip()).await? && work.git.tree_of(base.tip()).await? == merged.tree;
+        let is_plainly_behind =
+            work.git.is_ancestor(&ours, base.tip()).await? && work.git.tree_of(base.tip()).await? == merged.tree;
         if is_plainly_behind {
             return Ok(base.tip().clone());
         }

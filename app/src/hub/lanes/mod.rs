@@ -1,6 +1,7 @@
 //! Lanes: adding, changing and removing them.
 
 mod adopt;
+mod creation;
 mod directories;
 mod fields;
 mod naming;
@@ -16,10 +17,11 @@ use std::path::Path;
 use sea_orm::{ActiveModelTrait, Set};
 
 pub use self::adopt::ensure;
+pub(super) use self::directories::delete_directory;
 pub use self::naming::{same_text, split_title};
 pub(super) use self::ports::add_ports;
 pub use self::removal::{plan_removal, remove};
-pub use self::worktree::{create_worktree, preview_worktree};
+pub use self::worktree::{create_worktree, preview_worktree, subdirectory_of};
 use super::db::lane::{self, State};
 use super::{Hub, board, changes, gates, git, pipelines};
 use crate::model::{EditLane, Error, Lane, LaneId, PathFault, Result, given};
@@ -61,8 +63,9 @@ pub(super) async fn outwait_git(row: &lane::Model) -> Result<()> {
 /// Undoes the creations, and finishes the removals, that the last server was cut off in.
 pub(super) async fn recover(hub: &Hub) -> Result<()> {
     for row in lane::in_state(State::Creating).all(&hub.db).await? {
+        git::end_strays(row.cwd.as_ref()).await?;
         outwait_git(&row).await?;
-        worktree::undo(hub, row.id).await?;
+        creation::undo(hub, row.id).await?;
     }
     for row in lane::in_state(State::Removing).all(&hub.db).await? {
         outwait_git(&row).await?;

@@ -17,7 +17,8 @@ use crate::model::{ChangedFile, Checkpoint, CheckpointId, Lane, LaneId, Result};
 const FILES_NAMED: usize = 3;
 
 fn restore_button(pen: &Pen, lane: LaneId, checkpoint: CheckpointId) -> Button {
-    let button = Button::new(pen.text("checkpoint-restore"), "POST", lane, &format!("checkpoints/{checkpoint}/restore"));
+    let button =
+        Button::new(pen.text("checkpoint-restore"), "POST", lane, &format!("checkpoints/{checkpoint}/restore"));
     let left = pen.message("checkpoint-left", message_args!(paths = "{left}"));
     Button { left: Some(left), ..button.saying(pen.text("checkpoint-restored")) }
 }

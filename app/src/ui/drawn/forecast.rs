@@ -38,7 +38,11 @@ pub fn notices(hub: &Hub, pen: &Pen, lane: &Lane, unresolved: &[String]) -> Vec<
     }
     for path in unresolved.iter().take(MAX_CONFLICTS_LISTED) {
         let words = pen.message("conflict-unresolved", message_args!(path = path.clone()));
-        notices.push(notice("notice bad", words, Side::ALL.iter().map(|side| choose(pen, lane, path, *side)).collect()));
+        notices.push(notice(
+            "notice bad",
+            words,
+            Side::ALL.iter().map(|side| choose(pen, lane, path, *side)).collect(),
+        ));
     }
     for Conflict { lane_id, paths } in &changes.conflicts {
         let paths = Names(paths.clone()).to_string();

@@ -11,7 +11,8 @@ const MAX_LISTED: usize = 200;
 
 pub fn list(pen: &Pen, names: Vec<String>) -> AnyView {
     let more = names.len().checked_sub(MAX_LISTED).filter(|more| *more > 0);
-    let more = more.map(|count| view! { <li class="hint">{pen.message("plan-more", message_args!(count = count))}</li> });
+    let more =
+        more.map(|count| view! { <li class="hint">{pen.message("plan-more", message_args!(count = count))}</li> });
     let items = names.into_iter().take(MAX_LISTED).map(|name| view! { <li><code>{name}</code></li> });
     view! { <ul class="names" tabindex="0">{items.collect_view()}{more}</ul> }.into_any()
 }

@@ -72,7 +72,11 @@ pub async fn update(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request):
 /// Resolves one conflict of the merge in the lane, and gives those that are left.
 #[utoipa::path(post, path = "/api/lanes/{id}/conflicts", params(("id" = LaneId, Path)), request_body = ChooseSide,
     responses((status = 200, body = Updated)))]
-pub async fn choose_side(State(hub): State<Hub>, Id(id): Id<LaneId>, Fields(request): Fields<ChooseSide>) -> Reply<Updated> {
+pub async fn choose_side(
+    State(hub): State<Hub>,
+    Id(id): Id<LaneId>,
+    Fields(request): Fields<ChooseSide>,
+) -> Reply<Updated> {
     Ok(Json(landing::choose_side(&hub, id, request).await?))
 }
 

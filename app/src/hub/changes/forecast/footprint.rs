@@ -42,7 +42,8 @@ impl Footprint {
     }
 
     pub fn of_files(files: &[ChangedFile]) -> Self {
-        let content = |mode: &Option<String>, id: &Option<String>| Some(Content { mode: mode.clone()?, id: id.clone()? });
+        let content =
+            |mode: &Option<String>, id: &Option<String>| Some(Content { mode: mode.clone()?, id: id.clone()? });
         let mut edits = BTreeMap::new();
         for file in files {
             let mut old = content(&file.old_mode, &file.old_id);

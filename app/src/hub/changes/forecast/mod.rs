@@ -193,7 +193,11 @@ impl Round<'_> {
         forecast
     }
 
-    fn pairs_that_meet(&self, candidates: &BTreeMap<LaneId, Candidate>, forecast: &Forecast) -> BTreeSet<(LaneId, LaneId)> {
+    fn pairs_that_meet(
+        &self,
+        candidates: &BTreeMap<LaneId, Candidate>,
+        forecast: &Forecast,
+    ) -> BTreeSet<(LaneId, LaneId)> {
         let mut pairs = BTreeSet::new();
         for (id, candidate) in candidates {
             let holders = candidate.footprint.needs.iter().filter_map(|place| forecast.lanes_by_path.get(place));
@@ -203,7 +207,9 @@ impl Round<'_> {
         let links = |id: &LaneId| board::lane(self.hub, *id).map(|lane| (*id, (lane.race_id, lane.handed_from)));
         let links: HashMap<_, _> = candidates.keys().filter_map(links).collect();
         pairs.retain(|(earlier, later)| match (links.get(earlier), links.get(later)) {
-            (Some((race, _)), Some((later_race, from))) => *from != Some(*earlier) && (race.is_none() || race != later_race),
+            (Some((race, _)), Some((later_race, from))) => {
+                *from != Some(*earlier) && (race.is_none() || race != later_race)
+            }
             _ => false,
         });
         pairs

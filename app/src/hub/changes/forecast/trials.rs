@@ -112,7 +112,8 @@ impl<'a> Trials<'a> {
     }
 
     pub async fn candidate(&mut self, survey: &Arc<Survey>) -> Result<Candidate> {
-        let unchanged = Candidate { survey: survey.clone(), footprint: survey.footprint.clone(), base_conflicts: Vec::new() };
+        let unchanged =
+            Candidate { survey: survey.clone(), footprint: survey.footprint.clone(), base_conflicts: Vec::new() };
         let Some(base) = survey.base.as_ref().filter(|_| survey.is_behind) else { return Ok(unchanged) };
         let versions = (base.origin.clone(), base.tip().clone());
         let base_change = match self.results.base_changes.get(&versions) {
@@ -142,7 +143,8 @@ impl<'a> Trials<'a> {
         let git = self.git(survey, survey).await?;
         let merged = git.merge_since(&base.origin, base.tip(), &survey.snapshot.tree).await?;
         let on_base = Footprint::of_differences(git.differences(base.tip(), &merged.tree).await?).edits;
-        let mut rebased = Rebased { conflicts: merged.conflicting_paths(), amendments: BTreeMap::new(), lines: Vec::new() };
+        let mut rebased =
+            Rebased { conflicts: merged.conflicting_paths(), amendments: BTreeMap::new(), lines: Vec::new() };
 
         // An edit may also have followed its file to a new name.
         let moved = on_base.keys().filter(|path| !survey.footprint.edits.contains_key(*path));
@@ -167,7 +169,12 @@ impl<'a> Trials<'a> {
         Some(known)
     }
 
-    pub async fn conflicts(&mut self, one: &Candidate, other: &Candidate, meeting: &Meeting<'_>) -> Result<Vec<String>> {
+    pub async fn conflicts(
+        &mut self,
+        one: &Candidate,
+        other: &Candidate,
+        meeting: &Meeting<'_>,
+    ) -> Result<Vec<String>> {
         let git = self.git(&one.survey, &other.survey).await?;
         let paths = match self.conflicts_by_lines(&git, meeting).await? {
             Some(paths) => paths,
