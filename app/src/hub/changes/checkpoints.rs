@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::conflicts::OwnMerge;
 use super::look_soon;
 use super::work::{Work, private_refs, store_of};
-use crate::hub::db::{checkpoint, comment, evidence, lane, viewed};
+use crate::hub::db::{checkpoint, comment, dropped_gate, evidence, lane, viewed};
 use crate::hub::git::files::{copy_file, has_file};
 use crate::hub::git::{Difference, Git, Snapshot, Transition, Unmerged};
 use crate::hub::home::{AtPath, create_private_dir, text, write_private};
@@ -252,6 +252,7 @@ pub(in crate::hub) async fn discard_all(hub: &Hub, row: &lane::Model) -> Result<
     checkpoint::Entity::delete_many().filter(checkpoint::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
     evidence::Entity::delete_many().filter(evidence::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
     comment::Entity::delete_many().filter(comment::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
+    dropped_gate::Entity::delete_many().filter(dropped_gate::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
     viewed::Entity::delete_many().filter(viewed::Column::LaneId.eq(row.id)).exec(&hub.db).await?;
     // The repository may be gone, or never have been one.
     let _ = Git::at(&row.repo).delete_refs_under(&private_refs(row)).await;

@@ -32,7 +32,7 @@ pub async fn note_copied(hub: &Hub, row: &lane::Model, files: &[PathBuf]) -> Res
 
 /// Runs a change that may take ignore rules away. What was ignored before it, or at the checkpoint that it goes to,
 /// doesn't become work, unless that checkpoint has it as work.
-pub(super) async fn keeping_ignored_out(
+pub async fn keeping_ignored_out(
     work: &Work,
     now: &Snapshot,
     target: &str,

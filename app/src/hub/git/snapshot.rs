@@ -281,9 +281,8 @@ impl Git {
         if older == newer {
             return Ok(true);
         }
-        let described =
-            self.ask(&["rev-list", "--no-walk", "--no-commit-header", "--format=%T %s", older, newer, "--"]);
-        Ok(described.await?.is_some_and(|both| both.split_once('\n').is_some_and(|(a, b)| a == b)))
+        let described = self.log(&["--no-walk"], "%T %s", &[older.into(), newer.into()], &[]).await?;
+        Ok(matches!(&described[..], [one, other] if one == other))
     }
 
     pub async fn empty_tree(&self) -> Result<String> {
