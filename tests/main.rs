@@ -37,13 +37,23 @@ mod faults {
     mod strays;
 }
 mod git_safety {
+    mod children;
+    mod concurrent;
     mod conflicts;
+    mod forecast;
     mod hooks;
     mod kills;
     mod landing;
+    mod leftovers;
     mod looking;
+    mod own_work;
+    mod permissions;
+    mod plan;
     mod restores;
     mod saved;
+    mod stored_conflicts;
+    mod undo;
+    mod working_hooks;
 }
 mod lanes {
     mod adopted;

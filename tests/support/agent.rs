@@ -7,13 +7,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
-use super::app::App;
+use super::app::{App, STUBS};
 use super::client::Lane;
 use super::repo::{read, write};
 use super::wait::{wait_for, wait_until};
-
-const INPUT_BOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/input-box");
-const TURN_TAKER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs/turn-taker");
 
 pub struct Agent {
     pub pid: u32,
@@ -111,13 +108,13 @@ impl App {
 
     /// Turns the agent into `stubs/input-box`.
     pub fn show_input_box(&self, agent: &Agent, enters_needed: u32) {
-        self.tell(agent, &format!("export RECORD; exec '{INPUT_BOX}' {enters_needed}"));
+        self.tell(agent, &format!("export RECORD; exec '{}/input-box' {enters_needed}", *STUBS));
     }
 
     /// A new lane whose agent is `stubs/turn-taker`.
     pub fn turn_taker(&self) -> (Lane, Agent) {
         let (lane, agent) = self.running("codex");
-        self.tell(&agent, &format!("export RECORD; exec '{TURN_TAKER}'"));
+        self.tell(&agent, &format!("export RECORD; exec '{}/turn-taker'", *STUBS));
         self.becomes(&lane, "idle");
         (lane, agent)
     }

@@ -8,6 +8,7 @@ use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
@@ -17,8 +18,10 @@ use super::repo::{read, write};
 use super::wait::{poll, wait_for};
 use super::{Ran, is_alive, locate, signal};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_agenthub");
-const STUBS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs");
+/// The environment can name a copy of the binary and of the stubs, for a user who can't read the originals.
+static BINARY: LazyLock<String> = LazyLock::new(|| path_from("TEST_BINARY", env!("CARGO_BIN_EXE_agenthub")));
+pub(super) static STUBS: LazyLock<String> =
+    LazyLock::new(|| path_from("TEST_STUBS", concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stubs")));
 
 /// All that is on the `PATH` beside the stubs, so that an installed `claude` or `codex` can't be found.
 const PROGRAMS: &str =
@@ -62,8 +65,8 @@ impl App {
         write(home.join(".gitconfig"), GIT_CONFIG);
         let programs = PROGRAMS.split(' ').filter_map(|name| Some((name, locate(name)?)));
         let stubs = [("claude", "agent"), ("codex", "agent"), ("shell", "shell")];
-        let stubs = stubs.map(|(name, stub)| (name, Path::new(STUBS).join(stub)));
-        for (name, target) in programs.chain(stubs).chain([("agenthub", BINARY.into())]) {
+        let stubs = stubs.map(|(name, stub)| (name, Path::new(&*STUBS).join(stub)));
+        for (name, target) in programs.chain(stubs).chain([("agenthub", BINARY.as_str().into())]) {
             symlink(target, bin.join(name)).unwrap();
         }
         let env = [("HOME", home.clone()), ("PATH", bin.clone()), ("SHELL", bin.join("shell")), ("TMPDIR", tmp)];
@@ -106,6 +109,21 @@ impl App {
         self
     }
 
+    /// Makes this terminal the server's controlling one, as if the user had started the server by hand there.
+    pub fn with_terminal(mut self, device: impl AsRef<OsStr>) -> Self {
+        self.prelude = Some("require POSIX; POSIX::setsid(); open STDIN, '+<', $ENV{TERMINAL_DEVICE} or die $!");
+        self.with_env("TERMINAL_DEVICE", device)
+    }
+
+    /// Puts more of the developer's programs on the `PATH`.
+    pub fn with_programs(self, names: &[&str]) -> Self {
+        for name in names {
+            let program = locate(name).unwrap_or_else(|| panic!("this test needs {name}, which scripts/test installs"));
+            symlink(program, self.bin.join(name)).unwrap();
+        }
+        self
+    }
+
     pub fn serving(mut self) -> Self {
         self.serve();
         self
@@ -119,9 +137,9 @@ impl App {
     pub fn serve(&mut self) {
         assert!(self.server.is_none(), "the server is already running");
         let log = File::create(self.root.path().join("server.log")).unwrap();
-        let mut command = self.command(if self.prelude.is_some() { "perl" } else { BINARY });
+        let mut command = self.command(if self.prelude.is_some() { "perl" } else { BINARY.as_str() });
         if let Some(prelude) = self.prelude {
-            command.args(["-e", &format!("{prelude}; exec @ARGV"), BINARY]);
+            command.args(["-e", &format!("{prelude}; exec @ARGV"), &*BINARY]);
         }
         if self.own_group {
             command.process_group(0);
@@ -139,7 +157,7 @@ impl App {
     /// The message of a server that won't start.
     #[track_caller]
     pub fn refuses_to_serve(&self, code: &str) -> String {
-        let mut command = self.command(BINARY);
+        let mut command = self.command(&*BINARY);
         let mut server = command
             .args(["serve", "--bind", "127.0.0.1:0"])
             .stdout(Stdio::null())
@@ -208,7 +226,7 @@ impl App {
     }
 
     pub fn cli_with(&self, args: &[&str], change: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
-        Ran::of(change(self.command(BINARY).args(args)))
+        Ran::of(change(self.command(&*BINARY).args(args)))
     }
 
     /// Calls this data directory's own tmux server.
@@ -236,6 +254,10 @@ impl App {
         fs::create_dir_all(&path).unwrap();
         path
     }
+}
+
+fn path_from(variable: &str, default: &str) -> String {
+    std::env::var(variable).unwrap_or_else(|_| default.into())
 }
 
 fn link_in(output: &str) -> Option<String> {

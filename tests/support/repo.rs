@@ -35,6 +35,11 @@ impl App {
         symlink(locate("git").unwrap(), &draft).and_then(|()| fs::rename(draft, self.bin.join("git"))).unwrap();
     }
 
+    /// Puts a `gh` on the `PATH` that opens any pull request.
+    pub fn stub_gh(&self) {
+        write_script(self.bin.join("gh"), "echo https://forge.invalid/shop/pull/7");
+    }
+
     pub fn checkout(&self, path: impl AsRef<Path>) -> Repo<'_> {
         Repo { app: self, path: path.as_ref().into() }
     }
@@ -44,7 +49,33 @@ impl Repo<'_> {
     /// Runs git with arguments that are separated by spaces, and returns what it printed.
     #[track_caller]
     pub fn git(&self, args: &str) -> String {
-        Ran::of(self.app.command("git").current_dir(&self.path).args(args.split(' '))).ok()
+        self.try_git(args).ok()
+    }
+
+    /// The same, for a call that may fail.
+    pub fn try_git(&self, args: &str) -> Ran {
+        Ran::of(self.app.command("git").current_dir(&self.path).args(args.split(' ')))
+    }
+
+    /// The short status. Reading it takes no lock, so it can't get in the server's way.
+    #[track_caller]
+    pub fn status(&self) -> String {
+        self.git("--no-optional-locks status --short --untracked-files=all")
+    }
+
+    /// The paths of the files in a commit.
+    #[track_caller]
+    pub fn paths_in(&self, commit: &str) -> Vec<String> {
+        self.git(&format!("ls-tree -r -z --name-only {commit}")).split_terminator('\0').map(String::from).collect()
+    }
+
+    /// Pushes `main` to a new bare repository, which becomes `origin`, and returns that repository.
+    pub fn add_origin(&self) -> Self {
+        let origin = self.app.checkout(self.path.with_extension("git"));
+        self.git(&format!("init --bare {}", origin.path.display()));
+        self.git(&format!("remote add origin {}", origin.path.display()));
+        self.git("push --set-upstream origin main");
+        origin
     }
 
     pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
