@@ -130,7 +130,7 @@ need_build_tools() {
   cd "$root"
 }
 
-# The linters, Playwright and the two real CLIs.
+# The linters, Playwright, the two real CLIs, and husky with the tools that its hooks run.
 need_packages() {
   cmp -s package-lock.json node_modules/installed-lock.json && return
   say "Installing npm packages"
@@ -146,6 +146,24 @@ need_ccusage() {
   say "Installing $package $version"
   npm install --silent --no-save --ignore-scripts --prefix "$prefix" "$package@$version" >&2
   install -m 755 "$prefix/node_modules/$package/bin/ccusage" "$cache/bin/"
+}
+
+# The native binary alone, because the install script of the `lefthook` package would put hooks in this repository.
+need_lefthook() {
+  local version=2.3.3 prefix=$cache/lefthook package
+  [ "$("$cache/bin/lefthook" version 2>/dev/null)" = "$version" ] && return
+  package=lefthook-$(node --print 'process.platform + "-" + process.arch')
+  say "Installing $package $version"
+  npm install --silent --no-save --ignore-scripts --prefix "$prefix" "$package@$version" >&2
+  install -m 755 "$prefix/node_modules/$package/bin/lefthook" "$cache/bin/"
+}
+
+# The hook managers and filters that the tests land with. husky is among the npm packages.
+need_git_tools() {
+  need_program 3 0 git-lfs --version
+  need_program 0 6 git-crypt version
+  need_program 2 17 pre-commit --version
+  need_lefthook
 }
 
 # For a command's peak memory. The shell's own `time` doesn't give that.

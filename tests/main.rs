@@ -49,6 +49,7 @@ mod git_safety {
     mod own_work;
     mod permissions;
     mod plan;
+    mod real_tools;
     mod restores;
     mod saved;
     mod stored_conflicts;
