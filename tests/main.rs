@@ -37,13 +37,24 @@ mod faults {
     mod strays;
 }
 mod git_safety {
+    mod children;
+    mod concurrent;
     mod conflicts;
+    mod forecast;
     mod hooks;
     mod kills;
     mod landing;
+    mod leftovers;
     mod looking;
+    mod own_work;
+    mod permissions;
+    mod plan;
+    mod real_tools;
     mod restores;
     mod saved;
+    mod stored_conflicts;
+    mod undo;
+    mod working_hooks;
 }
 mod lanes {
     mod adopted;
