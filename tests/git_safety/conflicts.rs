@@ -101,8 +101,8 @@ fn an_abandoned_merge_leaves_the_lanes_work_and_a_checkpoint_of_the_attempt() {
     app.delete(&lane.at("/update")).ok();
     assert!(work.files() == before && !work.git_path("MERGE_HEAD").exists());
     assert_eq!(work.git("status --short"), "");
-    let attempt = app.checkpoints(&lane)[0]["commit"].take();
-    assert_eq!(work.git(&format!("show {}:README", attempt.as_str().unwrap())), "half resolved");
+    app.restore(&lane, &app.checkpoints(&lane)[0]).ok();
+    assert_eq!(work.read("README"), "half resolved\n");
 }
 
 #[test]

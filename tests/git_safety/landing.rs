@@ -18,7 +18,7 @@ fn a_squash_is_one_commit_of_all_the_lanes_work_in_the_users_name() {
     std::fs::File::create(work.path.join("large")).unwrap().set_len(10_000_001).unwrap();
     let (base, files) = (repo.commit("later", "3"), work.files());
 
-    let commit = app.land(&lane, json!({})).ok()["commit"].take();
+    let commit = app.land(&lane, json!({"largeFiles": "include"})).ok()["commit"].take();
     assert_eq!(commit, repo.git("rev-parse main"));
     assert_eq!(repo.git("log -1 --format=%P|%s|%an|%cn"), format!("{base}|Sửa lỗi|Test|Test"));
     let landed: Vec<_> = repo.files().into_keys().collect();
@@ -145,9 +145,14 @@ fn a_lock_that_an_editor_holds_for_a_moment_fails_nothing() {
     work.write("new", "x");
     let locks = [&repo, &work].map(|top| top.git_path("index.lock"));
     locks.iter().for_each(|lock| write(lock, ""));
-    let [base, own] = locks.map(|lock| format!("\"$GIT\" \"$@\" && exit; rm {}; exit 128", lock.display()));
-    app.wrap_git(&format!("case $* in *--ff-only*) {base};; *' reset '*) {own};; esac"));
-    app.land(&lane, json!({})).ok();
+    thread::scope(|scope| {
+        let landing = scope.spawn(|| app.land(&lane, json!({})).ok());
+        wait_until("the wait", || app.show(&lane)["operation"]["step"] == "waiting_for_git");
+        std::fs::remove_file(&locks[0]).unwrap();
+        wait_until("the base to move", || repo.git("rev-list --count main") == "2");
+        std::fs::remove_file(&locks[1]).unwrap();
+        landing.join().unwrap();
+    });
     assert_eq!([repo.read("new"), work.git("status --short")], ["x", ""]);
 }
 

@@ -108,7 +108,7 @@ pub async fn brief(hub: &Hub, id: LaneId) -> Result<String> {
 
 /// The old lane stays as it is, but no longer does anything by itself.
 pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
-    operations::run(hub, id, OperationKind::HandOff, hand_over_files(hub, id, request)).await
+    operations::run(hub, id, OperationKind::HandOff, Box::pin(hand_over_files(hub, id, request))).await
 }
 
 async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
@@ -133,7 +133,7 @@ async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane
         tool: Some(tool.to_string()),
         ..NewWorktree::default()
     };
-    let new = lanes::create_worktree(hub, new).await?.id;
+    let new = Box::pin(lanes::create_worktree(hub, new)).await?.id;
     if let Err(error) = take_over(hub, &work, &snapshot, new).await {
         process::uncancellable(race::take_back(hub, new)).await;
         return Err(error);

@@ -153,7 +153,7 @@ async fn keep_known(hub: Hub, id: LaneId, signals: Arc<Signals>) {
         let took = began.elapsed();
         let patience = match &outcome {
             Err(Error::NoSuchLane { .. }) => return stop_following(hub, id, signals).await,
-            Err(Error::NotInGit { .. }) => Duration::MAX,
+            Err(Error::NotInGit { .. } | Error::BeingCreated { .. } | Error::BadCwd { .. }) => Duration::MAX,
             Err(error) => {
                 tracing::warn!("lane {id} can't be looked at: {error}");
                 show_problem(&hub, id, error);

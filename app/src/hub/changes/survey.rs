@@ -111,14 +111,14 @@ pub async fn look(hub: &Hub, work: &Work) -> Result<Arc<Survey>> {
     let _one_at_a_time = process::unless_cancelled(hub.surveys.looking.hold(work.row.id)).await?;
     match hub.surveys.last(work.row.id).filter(|_| hub.surveys.is_paused(work.row.id)) {
         Some(last) => Ok(last),
-        None => Ok(look_alone(hub, work).await?.0),
+        None => Ok(Box::pin(look_alone(hub, work)).await?.0),
     }
 }
 
 /// The same, with the snapshot's index, for one who holds the lane's work lock and is about to change it.
 pub async fn look_to_change(hub: &Hub, work: &Work) -> Result<(Arc<Survey>, Capture)> {
     let _one_at_a_time = process::unless_cancelled(hub.surveys.looking.hold(work.row.id)).await?;
-    look_alone(hub, work).await
+    Box::pin(look_alone(hub, work)).await
 }
 
 async fn look_alone(hub: &Hub, work: &Work) -> Result<(Arc<Survey>, Capture)> {

@@ -125,7 +125,7 @@ impl Git {
         self.exchange(args, Input::Bytes(input)).await
     }
 
-    async fn exchange(&self, args: &[&str], input: Input<'_>) -> Result<Output> {
+    fn command(&self, args: &[&str]) -> Command {
         let settings = ALWAYS.into_iter().chain((!self.runs_hooks).then_some("core.hooksPath=/dev/null"));
         let settings = settings.chain(self.settings.iter().map(String::as_str));
         let mut command = Command::new("git");
@@ -135,7 +135,12 @@ impl Git {
             command.env_remove(name);
         }
         command.envs(self.env.clone()).env("GIT_TERMINAL_PROMPT", "0");
-        process::exchange("git", &mut command, input, self.limit).await
+        command
+    }
+
+    async fn exchange(&self, args: &[&str], input: Input<'_>) -> Result<Output> {
+        // Each caller's future would otherwise hold all of this one, and a landing's would outgrow the stack.
+        Box::pin(async { process::exchange("git", &mut self.command(args), input, self.limit).await }).await
     }
 
     async fn bytes(&self, args: &[&str], input: &[u8]) -> Result<Vec<u8>> {

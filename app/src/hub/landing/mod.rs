@@ -76,7 +76,7 @@ pub async fn land(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
         operations::step(OperationStep::Preparing);
         board::amend(hub, id, |lane| lane.landing = Some(LandingState::Landing));
         let (work, _alone) = claim(hub, id).await?;
-        let commit = land_claimed(hub, &work, &request, strategy.unwrap_or_default()).await?;
+        let commit = Box::pin(land_claimed(hub, &work, &request, strategy.unwrap_or_default())).await?;
         process::uncancellable(changes::look_or_log(hub, &work)).await;
         Ok(commit)
     };

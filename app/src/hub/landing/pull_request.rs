@@ -17,7 +17,7 @@ use crate::model::{Error, Land, LaneId, LaneKind, OperationKind, OperationStep, 
 pub async fn open_pull_request(hub: &Hub, id: LaneId, request: Land) -> Result<String> {
     let opening = async {
         let (work, _alone) = claim(hub, id).await?;
-        let opened = push_and_open(hub, &work, &request).await;
+        let opened = Box::pin(push_and_open(hub, &work, &request)).await;
         changes::look_soon(hub, id);
         opened
     };
@@ -76,7 +76,7 @@ async fn commit_and_push(
         operations::step(OperationStep::Push);
         hooks::git_in_lane(hub, work, &work.workdir.git_dir).await.push(remote, branch).await
     };
-    changes::without_looking(hub, work.row.id, loan.lend_during(pushing)).await
+    changes::without_looking(hub, work.row.id, loan.lend_during(Box::pin(pushing))).await
 }
 
 async fn create(hub: &Hub, work: &Work, program: &Path, [head, base]: [&str; 2], message: &str) -> Result<String> {

@@ -150,6 +150,7 @@ async fn discard(hub: &Hub, row: &lane::Model) -> Result<()> {
         // It fails if the branch was never made, or has commits by now.
         let _ = git.delete_branch(branch, commit).await;
     }
+    delete_directory(changes::work::store_of(hub, row).root())?;
     lane::Entity::delete_by_id(row.id).exec(&hub.db).await?;
     Ok(())
 }
