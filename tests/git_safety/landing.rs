@@ -238,3 +238,23 @@ fn only_the_version_that_was_read_lands() {
     app.land(&lane, seen).ok();
     assert_eq!(repo.git("show --name-only --format=%s"), "Add up\n\nread");
 }
+
+#[test]
+fn an_edit_of_the_same_size_in_the_second_of_staging_still_shows_after_a_landing() {
+    let app = App::start();
+    let repo = app.repo("shop");
+    let (lane, work) = app.branch_off(&repo, "fix");
+    work.write("new", "x");
+    repo.git("config core.trustCtime false");
+    let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+    let backdate = |path| std::fs::File::open(path).unwrap().set_modified(long_ago).unwrap();
+    repo.write("README", "staged\n");
+    backdate(repo.path.join("README"));
+    repo.git("add README");
+    repo.write("README", "edited\n");
+    backdate(repo.path.join("README"));
+    backdate(repo.git_path("index"));
+
+    app.land(&lane, json!({})).ok();
+    assert_eq!(repo.git("status --short"), "MM README");
+}

@@ -11,12 +11,6 @@ impl App {
         self.get(&lane.at("/plan")).ok()
     }
 
-    /// The paths that the base would gain.
-    #[track_caller]
-    pub fn planned(&self, lane: &Lane) -> Vec<String> {
-        paths_of(&self.plan(lane)["files"])
-    }
-
     pub fn update(&self, lane: &Lane) -> Reply {
         self.post(&lane.at("/update"), json!({}))
     }

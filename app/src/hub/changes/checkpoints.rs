@@ -148,10 +148,14 @@ async fn details_of(work: &Work, snapshot: &Snapshot, before: Option<&Transition
 }
 
 /// The uncommitted files that a filter or a change of line ends has altered, or that have a mode which git can't store.
-async fn inexact_files(work: &Work, snapshot: &Snapshot) -> Result<BTreeSet<PathBuf>> {
+async fn inexact_files(hub: &Hub, work: &Work, snapshot: &Snapshot) -> Result<BTreeSet<PathBuf>> {
     let pending = work.git.differences(&work.head_or_nothing(snapshot.head()).await?, &snapshot.tree).await?;
     let blob = |Difference { path, new, .. }| Some((path, new.filter(|content| content.mode.starts_with("100"))?.id));
     let blobs: HashMap<_, _> = pending.into_iter().filter_map(blob).collect();
+    // A snapshot doesn't run such a filter, and a restore would run its other half.
+    if work.drivers(hub).await?.has_filters_in(&work.workdir.top) {
+        return Ok(blobs.into_keys().collect());
+    }
     let sizes = work.git.blob_sizes(&blobs.values().map(String::as_str).collect::<Vec<_>>()).await?;
     let is_inexact = |(path, size): &(&PathBuf, u64)| {
         let file = work.workdir.top.join(path).symlink_metadata();
@@ -199,7 +203,7 @@ async fn store(
     before: Option<&Transition>,
 ) -> Result<Checkpoint> {
     let details = details_of(work, snapshot, before).await?;
-    let mut copied = inexact_files(work, snapshot).await?;
+    let mut copied = inexact_files(hub, work, snapshot).await?;
     copied.extend(before.into_iter().flat_map(Transition::outgoing).map(PathBuf::from));
 
     let own_conflicts = details.own_merge.iter().flat_map(|merge| &merge.conflicts).map(|conflict| &conflict.sides);

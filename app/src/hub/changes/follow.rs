@@ -105,14 +105,20 @@ pub(super) fn note_look(hub: &Hub, id: LaneId) {
     }
 }
 
-/// Brings what is known of a repository's other lanes up to date, whatever their watches have told of so far.
+/// After a look at one lane, looks at those others of its repository whose last survey may be out of date.
 pub(super) async fn catch_up(hub: &Hub, work: &Work) {
+    let base_of = |id: LaneId| {
+        let survey = hub.surveys.last(id)?;
+        Some(survey.base.as_ref().map(|base| (base.branch.name.clone(), base.tip().clone())))
+    };
+    let current_base = base_of(work.row.id);
     for id in board::lanes_in(hub, &work.row.repo).into_iter().filter(|id| *id != work.row.id) {
         let signals = follow(hub, id);
-        signals.refs.store(true, Ordering::Relaxed);
+        let is_known = signals.is_quiet() && !hub.surveys.followers.watches.is_short(id) && base_of(id) == current_base;
         // A lane that can't be read has no part in the forecast, and says why itself.
-        if board::lane(hub, id).is_some_and(|lane| lane.changes_problem.is_none()) {
-            let _ = refresh(hub, id, &signals).await;
+        if !is_known && board::lane(hub, id).is_some_and(|lane| lane.changes_problem.is_none()) {
+            signals.refs.store(true, Ordering::Relaxed);
+            refresh(hub, id, &signals).await.unwrap_or_else(|error| show_problem(hub, id, &error));
         }
     }
 }

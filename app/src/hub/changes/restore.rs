@@ -55,6 +55,10 @@ impl Target {
         Ok(Self { commit: row.commit_id, parents, details, copies: copies.unwrap_or_default(), copied })
     }
 
+    fn is_in_merge(&self) -> bool {
+        self.parents.len() > 1 || !self.details.unmerged.is_empty() || self.details.own_merge.is_some()
+    }
+
     /// The paths that it knows nothing about, and that so stay as they are. The first are those that it differs in.
     async fn unknown_paths(&self, work: &Work, now: &Survey) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let known: HashSet<_> =
@@ -76,6 +80,10 @@ impl Target {
         let named: BTreeSet<_> = kept.iter().map(|path| text(path)).chain(too_large_now).collect();
         Ok((kept, named.into_iter().collect()))
     }
+}
+
+fn is_in_merge(now: &Survey) -> bool {
+    now.snapshot.merge_head().is_some() || now.snapshot.has_unmerged || now.conflicts.own_merge.is_some()
 }
 
 /// In a `repo` lane the commits are the user's own, and a restore would undo their files.
@@ -124,6 +132,7 @@ pub async fn restore(hub: &Hub, lane: LaneId, id: CheckpointId, request: Restore
         operations::step(OperationStep::Files);
         let (kept, left) = target.unknown_paths(&work, &now).await?;
         let mut transition = Transition::new(&work.workdir, now.snapshot.branch.clone())?;
+        landing::keep_changed_filters_off(hub, &work, &now, &mut transition).await?;
         prepare_files(&work, &mut transition, &capture, &target, &kept).await?;
         let undo = checkpoints::back_up(hub, &work, CheckpointKind::BeforeRestore, &now.snapshot, &transition).await?;
         prepare_history(hub, &work, &mut transition, &now, &target).await?;
@@ -156,7 +165,7 @@ async fn prepare_files(
     transition.find_outgoing().await
 }
 
-/// Whether the lane has another part of the base than it had at the checkpoint.
+/// Whether the lane has another part of the base than it had at the checkpoint, or is at another point of a merge.
 async fn moves_branch(hub: &Hub, work: &Work, now: &Survey, target: &Target) -> Result<bool> {
     let Some(base) = now.base.as_ref().filter(|_| target.parents.first() != now.snapshot.head()) else {
         return Ok(false);
@@ -164,14 +173,14 @@ async fn moves_branch(hub: &Hub, work: &Work, now: &Survey, target: &Target) -> 
     if target.details.branch != now.snapshot.branch {
         return Ok(false);
     }
-    if target.parents.len() > 1 || target.details.own_merge.is_some() {
+    if target.is_in_merge() || is_in_merge(now) {
         return Ok(true);
     }
     let then = work.stand(hub, base.branch.clone(), &target.commit).await?;
     // A landing by merge puts the lane's own commits in the base, but brings nothing of the base's into the lane.
     let landed = landings::done(work.row.id).all(&hub.db).await?;
-    let first_landing_of = |fork: &String| landed.iter().any(|landed| landed.lane_after == *fork);
-    if !first_landing_of(&base.fork) && !first_landing_of(&then.fork) {
+    let is_landed = |fork: &String| landed.iter().any(|landed| landed.lane_after == *fork);
+    if !is_landed(&base.fork) && !is_landed(&then.fork) {
         return Ok(then.fork != base.fork);
     }
     let lacking =
@@ -189,11 +198,8 @@ async fn prepare_history(
 ) -> Result<()> {
     let Details { own_merge, staged, unmerged, .. } = &target.details;
     let moves_branch = moves_branch(hub, work, now, target).await?;
-    let is_merging_now =
-        now.snapshot.merge_head().is_some() || now.snapshot.has_unmerged || now.conflicts.own_merge.is_some();
-    let was_merging = target.parents.len() > 1 || !unmerged.is_empty() || own_merge.is_some();
     let Some((head, head_then)) = now.snapshot.head().zip(target.parents.first()) else { return Ok(()) };
-    if !moves_branch && !is_merging_now && !was_merging {
+    if !moves_branch && !is_in_merge(now) && !target.is_in_merge() {
         return Ok(());
     }
     let is_back = moves_branch || head == head_then;

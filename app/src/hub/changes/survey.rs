@@ -11,6 +11,7 @@ use super::follow::{self, Followers};
 use super::forecast::{self, Footprint, Forecasts};
 use super::origin::Base;
 use super::work::Work;
+use crate::hub::db::landing;
 use crate::hub::git::files::Stamp;
 use crate::hub::git::{self, Capture, Drivers, Snapshot, Workdir};
 use crate::hub::locks::{Locks, guard};
@@ -35,6 +36,8 @@ pub struct Survey {
     pub files: Vec<ChangedFile>,
     pub conflicts: Conflicts,
     pub(super) footprint: Arc<Footprint>,
+    /// The id of the newest landing that `base` takes into account.
+    last_landing: Option<i64>,
     /// What looks have written to the store since it was last tidied.
     untidy_bytes: u64,
     is_doubted: AtomicBool,
@@ -183,8 +186,12 @@ pub(super) async fn measure(
     let id = work.row.id;
     let last = hub.surveys.last(id);
     let conflicts = work.conflicts(&snapshot).await?;
+    let last_landing = landing::done(id).one(&hub.db).await?.map(|landed| landed.id);
     let same_history = last.as_ref().filter(|last| {
-        last.snapshot.parents == snapshot.parents && last.base.as_ref().map(|base| &base.branch) == branch.as_ref()
+        last.snapshot.parents == snapshot.parents
+            && last.base.as_ref().map(|base| &base.branch) == branch.as_ref()
+            && last.last_landing == last_landing
+            && last.conflicts.own_merge.is_some() == conflicts.own_merge.is_some()
     });
     let (base, origin, is_behind) = match (same_history, branch) {
         (Some(last), _) => (last.base.clone(), last.origin.clone(), last.is_behind),
@@ -214,6 +221,7 @@ pub(super) async fn measure(
         untidy_bytes: last.as_ref().map_or(0, |last| last.untidy_bytes) + written,
         is_doubted: AtomicBool::new(false),
         follows_doubt,
+        last_landing,
         snapshot,
         base,
         origin,

@@ -32,6 +32,10 @@ impl Drivers {
         self.of_kind("filter.").next().is_some()
     }
 
+    pub fn has_filters_in(&self, top: &Path) -> bool {
+        self.filters_in(top).next().is_some()
+    }
+
     /// The words of their commands that may be paths.
     pub fn words(&self) -> Vec<PathBuf> {
         self.0.iter().flat_map(|driver| paths_in(&driver.command)).map(PathBuf::from).collect()
@@ -60,14 +64,18 @@ impl Git {
         Ok(self.without_filters_in_checkout(&drivers))
     }
 
-    /// Has git write files to another directory. A filter that is a file of the checkout still runs in the checkout.
-    pub(super) async fn in_place_of_checkout(mut self, directory: &Path) -> Result<Self> {
+    /// Has git write files to another directory. A filter that is a file of the checkout runs in the checkout, if at all.
+    pub(super) async fn in_place_of_checkout(mut self, directory: &Path, runs_its_filters: bool) -> Result<Self> {
+        let drivers = self.drivers().await?;
         let top = text(&self.directory);
         let top = shlex::try_quote(&top).map_err(Error::internal)?;
-        for Driver { key, command } in self.drivers().await?.filters_in(&self.directory) {
+        for Driver { key, command } in drivers.filters_in(&self.directory) {
             // git replaces `%f` in all but a long-running filter's command.
             let top = if key.ends_with(".process") { top.to_string() } else { top.replace('%', "%%") };
             self.settings.push(format!("{key}=cd {top} && export GIT_WORK_TREE={top} && {command}"));
+        }
+        if !runs_its_filters {
+            self = self.without_filters_in_checkout(&drivers);
         }
         Ok(Self { directory: directory.into(), ..self.with("GIT_WORK_TREE", directory) })
     }

@@ -12,7 +12,7 @@ use crate::hub::home::text;
 use crate::model::{Error, Result};
 
 /// Tells, without reading a file, whether it has been written or replaced.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp {
     pub bytes: u64,
     inode: u64,

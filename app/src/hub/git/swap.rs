@@ -36,8 +36,13 @@ fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
 impl Swap {
     pub fn new(top: &Path, directory: &Path, incoming: Vec<PathBuf>, deleted: &[PathBuf]) -> Result<Self> {
         let mut outgoing: Vec<_> = deleted.iter().filter(|path| has_file(top, path)).cloned().collect();
+        // Where the file system ignores case, a file that only changes its name's case is in its own way.
+        let identity = |path: &PathBuf| (text(path).to_lowercase(), Stamp::of(&top.join(path)));
+        let going_anyway: HashSet<_> = outgoing.iter().map(identity).collect();
         for path in &incoming {
-            outgoing.extend(files_in_the_way(top, path)?);
+            outgoing.extend(
+                files_in_the_way(top, path)?.into_iter().filter(|file| !going_anyway.contains(&identity(file))),
+            );
         }
         outgoing.sort();
         outgoing.dedup();
@@ -144,6 +149,9 @@ fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
 /// The file is made in its own directory, and so gets the group and the access rules that any file there would.
 fn copy_whole(from: &Path, to: &Path) -> io::Result<()> {
     let draft = to.with_file_name(DRAFT_NAME);
+    if draft.symlink_metadata().is_ok() {
+        fs::remove_file(&draft)?;
+    }
     copy_file(from, &draft)?;
     fs::rename(draft, to)
 }

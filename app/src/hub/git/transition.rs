@@ -33,6 +33,7 @@ pub struct Transition {
     /// The branch that has to be checked out, or none for a detached HEAD.
     branch: Option<String>,
     head: Option<String>,
+    runs_filters_of_the_checkout: bool,
     /// The index that the new one was made from, if nothing may have been staged since.
     index_stamp: Option<Option<Stamp>>,
 }
@@ -61,6 +62,7 @@ impl Transition {
             new_submodules: Vec::new(),
             branch,
             head: None,
+            runs_filters_of_the_checkout: true,
             index_stamp: None,
         };
         fs::create_dir(transition.staging()).at(transition.staging())?;
@@ -77,6 +79,10 @@ impl Transition {
         self.workdir.copy_of_index()
     }
 
+    pub fn run_no_filter_of_the_checkout(&mut self) {
+        self.runs_filters_of_the_checkout = false;
+    }
+
     /// Prepares the files that differ between two trees, through the user's filters, and moves `index` on with them.
     pub async fn switch(&mut self, index: &Index, from: &str, to: &str) -> Result<Vec<Difference>> {
         let differences = index.git.differences(from, to).await?;
@@ -84,8 +90,15 @@ impl Transition {
             return Ok(differences);
         }
         // In an empty directory, git finds nothing in the way and writes only what differs.
-        let git = self.workdir.git().with("GIT_INDEX_FILE", index.file()).in_place_of_checkout(&self.staging()).await?;
+        let git = self.workdir.git().with_index(index);
+        let git = git.in_place_of_checkout(&self.staging(), self.runs_filters_of_the_checkout).await?;
+        let written_at = index.file().metadata().and_then(|file| file.modified());
         git.run(&["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]).await?;
+        // git rereads a file that was noted in the same second as the index was written. It couldn't check those here,
+        // so with a later time the index would hide an edit that kept a file's size.
+        if let Ok(time) = written_at {
+            fs::File::open(index.file()).and_then(|file| file.set_modified(time)).at(index.file())?;
+        }
         for Difference { path, old, new } in &differences {
             let is_file = |content: &Option<super::Content>| content.as_ref().is_some_and(|one| !one.is_submodule());
             if is_file(old) && !is_file(new) {
@@ -236,7 +249,8 @@ impl Transition {
         if incoming.is_empty() || !self.journal.new_index().exists() {
             return Ok(());
         }
-        let git = self.journal.git().with("GIT_INDEX_FILE", self.journal.new_index());
+        // A filter's script may be among the new files.
+        let git = self.journal.git().with("GIT_INDEX_FILE", self.journal.new_index()).without_own_filters().await?;
         let named = ["--literal-pathspecs", "add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul"];
         // Either fails for a file in conflict or one that isn't tracked, which is of no account.
         let refreshed = match incoming.len() {

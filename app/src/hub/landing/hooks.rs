@@ -35,6 +35,20 @@ pub async fn refuse_changed_drivers(hub: &Hub, work: &Work, survey: &Survey) -> 
     if paths.is_empty() { Ok(()) } else { Err(Error::DriversChanged { paths: Names(paths) }) }
 }
 
+/// For going back, which has to work whatever the agent has done.
+pub async fn keep_changed_filters_off(
+    hub: &Hub,
+    work: &Work,
+    survey: &Survey,
+    transition: &mut Transition,
+) -> Result<()> {
+    match refuse_changed_drivers(hub, work, survey).await {
+        Err(Error::DriversChanged { .. }) => transition.run_no_filter_of_the_checkout(),
+        checked => checked?,
+    }
+    Ok(())
+}
+
 /// A look at the lane, and its files as they would be committed, unless they hold a conflict or a driver of its own.
 pub async fn capture_to_commit(hub: &Hub, work: &Work, large: LargeFiles) -> Result<(Arc<Survey>, Capture)> {
     let (survey, looked) = changes::look_to_change(hub, work).await?;
@@ -110,5 +124,7 @@ pub async fn git_in_lane(hub: &Hub, work: &Work, git_dir: &Path) -> Git {
     // Hooks commonly run tools that the repository has installed for itself.
     let users_path = hub.environment.base().await.get("PATH").map_or("", String::as_str);
     let path = format!("{users_path}:{}/node_modules/.bin", work.row.repo);
-    Git::at(&work.workdir.top).for_the_user(hub).await.with("PATH", path).with("GIT_DIR", git_dir)
+    let git = Git::at(&work.workdir.top).for_the_user(hub).await.with("PATH", path);
+    // In the user's own checkout, git finds its directory as ever, and hooks get no variable that they otherwise lack.
+    if work.row.kind == LaneKind::Repo { git } else { git.with("GIT_DIR", git_dir) }
 }

@@ -18,7 +18,7 @@ use sea_orm::{ActiveModelTrait, Set};
 use tokio::sync::OwnedMutexGuard;
 
 use self::committer::Committer;
-pub(super) use self::hooks::capture_to_commit;
+pub(super) use self::hooks::{capture_to_commit, keep_changed_filters_off};
 pub(super) use self::journal::recover;
 pub(super) use self::plan::leftovers_in_words;
 pub use self::plan::show_plan;

@@ -162,6 +162,7 @@ pub async fn abandon_merge(hub: &Hub, id: LaneId) -> Result<()> {
         };
         let head = &snapshot.parents[0];
         let mut transition = Transition::new(&work.workdir, snapshot.branch.clone())?;
+        super::keep_changed_filters_off(hub, &work, &survey, &mut transition).await?;
         transition.switch(&index, &snapshot.tree, before).await?;
         transition.find_outgoing().await?;
         checkpoints::back_up(hub, &work, CheckpointKind::BeforeRestore, &snapshot, &transition).await?;
