@@ -54,6 +54,7 @@ mod git_safety {
     mod saved;
     mod stored_conflicts;
     mod undo;
+    mod upgraded;
     mod working_hooks;
 }
 mod lanes {
