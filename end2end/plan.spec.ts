@@ -97,7 +97,7 @@ test("a landing whose hook hangs is cancelled, and a lane whose base has gone ge
   await complaints.expecting(REFUSED, async () => {
     await ui.dialog.getByRole("button", land).click();
     await ui.button("close", ui.dialog).click();
-    const cancel = ui.button("cancel", ui.laneCard);
+    const cancel = ui.button("cancel");
     await expect(cancel).toBeVisible();
     await inspect(page, "landing-under-way");
     await cancel.click();

@@ -40,6 +40,7 @@ mod git_safety {
     mod children;
     mod concurrent;
     mod conflicts;
+    mod corners;
     mod forecast;
     mod hooks;
     mod kills;

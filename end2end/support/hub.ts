@@ -25,6 +25,7 @@ export interface Run {
 }
 
 interface NewLane {
+  base?: string;
   repo?: string;
   title?: string;
   tool?: Tool;

@@ -4,7 +4,7 @@ use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, IntoActiveModel, NotSe
 
 use super::changes::work::Work;
 use super::db::{landing, lane, run};
-use super::git::{Snapshot, Transition};
+use super::git::{Capture, Snapshot, Transition};
 use super::messages::inert;
 use super::sessions::Sessions;
 use super::{Hub, changes, gates, lanes, operations, process, race, runs, usage};
@@ -114,7 +114,8 @@ pub async fn hand_off(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
 async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane> {
     let (work, alone) = super::landing::claim(hub, id).await?;
     let tool = work.row.tool.other();
-    let snapshot = super::landing::capture_to_commit(hub, &work, LargeFiles::Include).await?.1.snapshot;
+    let (survey, Capture { snapshot, .. }) = super::landing::capture_to_commit(hub, &work, LargeFiles::Include).await?;
+    let fork = survey.base.as_ref().map(|base| base.fork.clone());
     let head = match &snapshot.parents[..] {
         [] => return Err(Error::NoCommits { path: work.row.repo }),
         [head] => head,
@@ -134,7 +135,7 @@ async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane
         ..NewWorktree::default()
     };
     let new = Box::pin(lanes::create_worktree(hub, new)).await?.id;
-    if let Err(error) = take_over(hub, &work, &snapshot, new).await {
+    if let Err(error) = take_over(hub, &work, &snapshot, fork, new).await {
         process::uncancellable(race::take_back(hub, new)).await;
         return Err(error);
     }
@@ -145,7 +146,7 @@ async fn hand_over_files(hub: &Hub, id: LaneId, request: HandOff) -> Result<Lane
     super::board::publish(hub, new).await
 }
 
-async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> Result<()> {
+async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, fork: Option<String>, new: LaneId) -> Result<()> {
     let row = &old.row;
     let linked = lane::ActiveModel {
         handed_from: Set(Some(row.id)),
@@ -156,7 +157,7 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, new: LaneId) -> R
         } else {
             old.git.current_branch().await?
         }),
-        base_commit: row.base_commit.clone().map_or(NotSet, |commit| Set(Some(commit))),
+        base_commit: fork.map_or(NotSet, |commit| Set(Some(commit))),
         stage: Set(row.stage.clone()),
         stage_since: Set(row.stage.as_ref().map(|_| Time::now())),
         ..lane::change(new)

@@ -115,6 +115,8 @@ errors! {
     Conflict { paths: Names } => 409 "ECONFLICT" "error-conflict",
     Dirty { directory: String, paths: Names } => 409 "EDIRTY" "error-dirty",
     Unresolved { paths: Names } => 409 "ECONFLICT" "error-unresolved",
+    MarkersLeft { path: String } => 409 "ECONFLICT" "error-markers-left",
+    ConflictNameIsNoText { path: String } => 409 "ECONFLICT" "error-conflict-name",
     NoSuchConflict { path: String } => 404 "ENOTFOUND" "error-no-conflict",
     BadSide { value: String, choices: String } => 400 "EBADREQUEST" "error-choice-of",
     BadLargeFiles { value: String, choices: String } => 400 "EBADREQUEST" "error-choice-of",

@@ -61,6 +61,8 @@ named! {
         Repository = "repository",
         /// It was copied, or kept by a restore, because it was ignored.
         Private = "private",
+        /// It is a submodule, and has uncommitted edits.
+        Submodule = "submodule",
     }
 }
 

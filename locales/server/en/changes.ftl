@@ -139,12 +139,13 @@ plan-stays = Stays in the lane:
 plan-stays-reason =
     { $reason ->
         [repository] a repository of its own
+        [submodule] the uncommitted edits in this submodule
        *[private] was ignored, so it is never committed
     }
 plan-push-more =
     { $count ->
-        [one] A pull request also sends { $remote } 1 commit that isn't this lane's work:
-       *[other] A pull request also sends { $remote } { $count } commits that aren't this lane's work:
+        [one] A pull request also pushes 1 commit to { $remote } that isn't this lane's work:
+       *[other] A pull request also pushes { $count } commits to { $remote } that aren't this lane's work:
     }
 plan-push-size = The request would have:
 land-change-base = Change the base

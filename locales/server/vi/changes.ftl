@@ -130,6 +130,7 @@ plan-stays = Ở lại trong lane:
 plan-stays-reason =
     { $reason ->
         [repository] là một repo riêng
+        [submodule] các thay đổi chưa commit trong submodule này
        *[private] vốn bị git bỏ qua nên không bao giờ được commit
     }
 plan-push-more = Pull request sẽ đẩy lên { $remote } thêm { $count } commit không thuộc phần việc của lane này:

@@ -102,7 +102,10 @@ pub(in crate::hub) async fn mark_turn(hub: &Hub, id: LaneId, kind: CheckpointKin
     let Ok(work) = Work::of(hub, id).await else { return };
     let _in_order = hub.named_locks.hold(work.private_ref("")).await;
     let taking = async {
-        let snapshot = work.capture(hub).await?.snapshot;
+        let snapshot = match hub.surveys.last(id).filter(|_| hub.surveys.is_paused(id)) {
+            Some(before_the_loan) => before_the_loan.snapshot.clone(),
+            None => work.capture(hub).await?.snapshot,
+        };
         store(hub, &work, kind, &snapshot, None).await?;
         // Only a turn makes room, so that a restore never drops the checkpoint that it is going to.
         if kind == CheckpointKind::TurnEnd { make_room(hub, &work).await } else { Ok(()) }

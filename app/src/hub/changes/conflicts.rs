@@ -52,12 +52,19 @@ impl OwnMerge {
         serde_json::to_string(self).unwrap_or_default()
     }
 
+    /// Whether a file still has this merge's markers, or a name that git made up for it because a directory has its own.
     fn has_markers(&self, file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if file.symlink_metadata().is_ok() && self.labels.iter().any(|label| name.ends_with(&format!("~{label}"))) {
+            return true;
+        }
         // Markers are longer than seven after a rename, or if an attribute says so.
         let is_marker = |line: Vec<u8>| {
             let length = line.iter().take_while(|byte| b"<>".contains(byte)).count();
             let is_named = |label: &String| line[length..].starts_with(format!(" {label}").as_bytes());
-            length >= 7 && self.labels.iter().any(is_named)
+            // `git checkout --merge` writes them anew, under these names.
+            let is_rewritten = matches!(line[length..].trim_ascii_end(), b" ours" | b" theirs");
+            length >= 7 && (is_rewritten || self.labels.iter().any(is_named))
         };
         let lines = |file: File| BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
         file.is_file() && File::open(file).is_ok_and(|file| lines(file).any(is_marker))
@@ -102,7 +109,7 @@ impl Work {
             let file = self.workdir.top.join(&conflict.sides.path);
             let is_staged = in_index.iter().all(|other| other.path != conflict.sides.path);
             let is_kept = is_staged && modified(&file) > modified(&self.merge_record());
-            conflict.is_chosen || ((is_kept || fingerprint(&file) != conflict.left) && !merge.has_markers(&file))
+            (conflict.is_chosen || is_kept || fingerprint(&file) != conflict.left) && !merge.has_markers(&file)
         };
         let unresolved = merge.conflicts.iter().filter(|conflict| !is_resolved(conflict));
         let unresolved = unresolved.map(|conflict| conflict.sides.clone()).collect();

@@ -6,6 +6,7 @@ pub mod checkpoints;
 pub(super) mod conflicts;
 mod follow;
 mod forecast;
+pub(super) mod fork;
 pub mod notes;
 pub(super) mod origin;
 mod pace;

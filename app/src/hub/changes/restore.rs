@@ -11,7 +11,7 @@ use super::work::Work;
 use super::{look, private};
 use crate::hub::db::{checkpoint, landing as landings};
 use crate::hub::git::files::{files_under, has_file};
-use crate::hub::git::{Capture, Transition, Unmerged, covering};
+use crate::hub::git::{Capture, Difference, Transition, Unmerged, covering};
 use crate::hub::home::text;
 use crate::hub::{Hub, landing, operations, process};
 use crate::model::{
@@ -68,8 +68,9 @@ impl Target {
         for difference in work.git.differences(&now.snapshot.tree, &self.commit).await? {
             let was_ignored = difference.new.is_none() && covering(&self.details.ignored, &difference.path).is_some();
             let was_skipped = covering(&self.details.skipped, &difference.path).is_some();
-            let is_submodule = difference.old.iter().chain(&difference.new).any(|content| content.is_submodule());
-            if (was_ignored || was_skipped || is_submodule) && !known.contains(difference.path.as_path()) {
+            if (was_ignored || was_skipped || difference.is_of_submodule())
+                && !known.contains(difference.path.as_path())
+            {
                 kept.push(difference.path);
             } else {
                 written.insert(difference.path);
@@ -156,7 +157,9 @@ async fn prepare_files(
     // git isn't asked for the files that there are copies of. It may no longer have what their filters need.
     let without_copies: Vec<_> = target.copied.iter().map(|path| (path.clone(), None)).collect();
     let tree = work.workdir.tree_with(&target.commit, &without_copies).await?;
-    transition.switch(&now.index, &now.snapshot.tree, &tree).await?;
+    let differences = transition.switch(&now.index, &now.snapshot.tree, &tree).await?;
+    let written = differences.into_iter().filter(Difference::has_new_file).map(|difference| difference.path);
+    transition.insist_on(&now.index, written.collect()).await?;
     transition.leave(&kept.iter().map(PathBuf::as_path).collect())?;
     transition.copy_in(&target.copies, &target.copied)?;
     for path in target.details.absent.iter().map(Path::new).filter(|path| has_file(&work.workdir.top, path)) {

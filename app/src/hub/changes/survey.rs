@@ -171,7 +171,7 @@ pub(super) async fn tidy_if_due(hub: &Hub, work: &Work) -> Result<()> {
 
 async fn stand(hub: &Hub, work: &Work, snapshot: &Snapshot, branch: BaseBranch, conflicts: &Conflicts) -> Result<Base> {
     match snapshot.merge_head().filter(|_| conflicts.own_merge.is_some()) {
-        Some(merging) => work.stand_at(hub, branch, vec![merging.clone()]).await,
+        Some(merging) => work.stand_at(hub, branch, &snapshot.commit, vec![merging.clone()]).await,
         None => work.stand(hub, branch, &snapshot.commit).await,
     }
 }

@@ -82,6 +82,6 @@ async fn rewrite_merge_record(work: &Work) -> Result<()> {
         is_chosen: false,
     };
     let merge =
-        OwnMerge { ours, theirs, labels: vec![String::new()], conflicts: paths.into_iter().map(conflict).collect() };
+        OwnMerge { ours, theirs, labels: vec!["HEAD".into()], conflicts: paths.into_iter().map(conflict).collect() };
     write_private(&work.merge_record(), merge.json().as_bytes())
 }

@@ -14,6 +14,13 @@ pub struct Tip {
     pub upstream: String,
 }
 
+/// A ref came to name this commit.
+pub struct ReflogEntry {
+    pub commit: String,
+    pub seconds: i64,
+    pub reason: String,
+}
+
 /// What a commit keeps when it is made again on another parent.
 pub struct Authorship {
     pub name: String,
@@ -80,16 +87,21 @@ impl Git {
         Ok(listing.split('\0').filter(|path| !path.is_empty()).map(String::from).collect())
     }
 
-    /// Whether `other` has a commit that makes the same change as one of those from `after` up to `tip`.
-    pub async fn has_equivalent(&self, other: &str, after: &str, tip: &str) -> Result<bool> {
-        Ok(self.lines(&["cherry", other, tip, after]).await?.iter().any(|line| line.starts_with('-')))
+    /// Whether `other` has, for each commit from `after` up to `tip`, one that makes the same change.
+    pub async fn has_equivalents(&self, other: &str, after: &str, tip: &str) -> Result<bool> {
+        Ok(self.lines(&["cherry", other, tip, after]).await?.iter().all(|line| line.starts_with('-')))
     }
 
-    /// The commits that a ref has named, the newest first, each with the reason that git has noted.
-    pub async fn reflog(&self, name: &str) -> Result<Vec<(String, String)>> {
-        let args = ["log", "--no-show-signature", "--walk-reflogs", REFLOG_DEPTH, "--format=%H %gs", name, "--"];
-        let entries = self.ask(&args).await?.unwrap_or_default();
-        Ok(entries.lines().filter_map(|entry| entry.split_once(' ')).map(|(id, why)| (id.into(), why.into())).collect())
+    /// The newest first.
+    pub async fn reflog(&self, name: &str) -> Result<Vec<ReflogEntry>> {
+        let options = ["--no-show-signature", "--walk-reflogs", REFLOG_DEPTH, "--date=unix", "--format=%H %gd %gs"];
+        let entries = self.ask(&[&["log"], &options[..], &[name, "--"]].concat()).await?.unwrap_or_default();
+        let entry = |line: &str| {
+            let (commit, rest) = line.split_once(' ')?;
+            let (seconds, reason) = rest.split_once("@{")?.1.split_once('}')?;
+            Some(ReflogEntry { commit: commit.into(), seconds: seconds.parse().ok()?, reason: reason.trim().into() })
+        };
+        Ok(entries.lines().filter_map(entry).collect())
     }
 
     /// The branch that once had this name. A reflog goes along with its branch.

@@ -35,6 +35,20 @@ pub struct Difference {
     pub new: Option<Content>,
 }
 
+impl Difference {
+    pub fn has_old_file(&self) -> bool {
+        self.old.as_ref().is_some_and(|content| !content.is_submodule())
+    }
+
+    pub fn has_new_file(&self) -> bool {
+        self.new.as_ref().is_some_and(|content| !content.is_submodule())
+    }
+
+    pub fn is_of_submodule(&self) -> bool {
+        self.old.iter().chain(&self.new).any(Content::is_submodule)
+    }
+}
+
 /// A path in conflict, as an index holds it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unmerged {
@@ -172,6 +186,10 @@ impl Index {
         self.update(&["--force-remove"], paths).await
     }
 
+    pub async fn assume_unchanged(&self, paths: &[PathBuf]) -> Result<()> {
+        self.update(&["--assume-unchanged"], paths).await
+    }
+
     /// Enters these files as they are on the disk.
     pub async fn take(&self, paths: &[PathBuf]) -> Result<()> {
         let update = || self.update(&["--add", "--remove", "--replace"], paths);
@@ -273,7 +291,7 @@ impl Git {
         Ok(paths_in(&listed.stdout))
     }
 
-    /// Those of these paths that an ignore rule covers.
+    /// Those of these paths that an ignore rule covers, and at or under which nothing is tracked.
     pub async fn ignored_among(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         if paths.is_empty() {
             return Ok(Vec::new());
@@ -281,7 +299,7 @@ impl Git {
         // Without `./`, a name that begins with a colon would be read as a pattern.
         let paths: Vec<_> = paths.iter().map(|path| Path::new(".").join(path)).collect();
         // It exits with 1 when none is ignored.
-        let listed = self.output(&["check-ignore", "--no-index", "-z", "--stdin"], &joined(&paths)).await?.stdout;
+        let listed = self.output(&["check-ignore", "-z", "--stdin"], &joined(&paths)).await?.stdout;
         Ok(paths_in(&listed).iter().filter_map(|path| Some(path.strip_prefix(".").ok()?.into())).collect())
     }
 }

@@ -56,6 +56,23 @@ impl Git {
             .collect())
     }
 
+    /// The submodules that have uncommitted edits. A look doesn't go into them.
+    pub async fn edited_submodules(&self) -> Result<Vec<String>> {
+        let args = ["config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$"];
+        let settings = self.ask(&args).await?.unwrap_or_default();
+        let paths: Vec<_> = settings.split('\0').filter_map(|entry| Some(entry.split_once('\n')?.1)).collect();
+        let mut edited = Vec::new();
+        for path in paths {
+            let top = self.directory.join(path);
+            if top.join(".git").exists() {
+                let submodule = Self::at(top).without_own_filters().await?;
+                let status = submodule.ask(&["status", "--porcelain", "-unormal", "--ignore-submodules=dirty"]).await?;
+                edited.extend(status.filter(|status| !status.is_empty()).map(|_| path.to_owned()));
+            }
+        }
+        Ok(edited)
+    }
+
     /// Whether every submodule is checked out here.
     pub async fn has_its_submodules(&self) -> Result<bool> {
         Ok(self

@@ -96,17 +96,28 @@ struct Status<'a> {
     /// The index has it as the disk does.
     is_staged: bool,
     is_deleted: bool,
+    /// For a submodule, the commit that the index records.
+    recorded_commit: Option<&'a Path>,
 }
 
 impl<'a> Status<'a> {
     fn parse(record: &'a [u8]) -> Option<Self> {
         let path = |field: usize| record.splitn(field + 1, |byte| *byte == b' ').nth(field).map(path_of);
-        let plain = |path| Self { path, is_untracked: false, is_new: false, is_staged: false, is_deleted: false };
+        let field = |number: usize| record.split(|byte| *byte == b' ').nth(number).map(path_of);
+        let plain = |path| Self {
+            path,
+            is_untracked: false,
+            is_new: false,
+            is_staged: false,
+            is_deleted: false,
+            recorded_commit: None,
+        };
         match *record {
             [b'1', _, staged, on_disk, ..] => Some(Self {
                 is_new: staged == b'A' || on_disk == b'A',
                 is_staged: on_disk == b'.',
                 is_deleted: on_disk == b'D',
+                recorded_commit: field(7).filter(|_| field(2).is_some_and(|kind| text(kind).starts_with("SC"))),
                 ..plain(path(8)?)
             }),
             [b'u', ..] => Some(plain(path(10)?)),
@@ -129,7 +140,7 @@ impl Workdir {
             ["--porcelain=2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", "--ignored=matching"];
         let status = index.git.bytes(&[&["status", "--ignore-submodules=dirty"][..], &options].concat(), b"").await?;
         let mut snapshot = self.read_headers(&status);
-        let mut selection = self.select(&status, &mut snapshot)?;
+        let mut selection = self.select(&status, &mut snapshot).await?;
 
         index.forget(&selection.forgotten).await?;
         match index.take(&paths_of(&selection.taken)).await {
@@ -169,12 +180,18 @@ impl Workdir {
         snapshot
     }
 
-    fn select(&self, status: &[u8], snapshot: &mut Snapshot) -> Result<Selection> {
+    async fn select(&self, status: &[u8], snapshot: &mut Snapshot) -> Result<Selection> {
         let private = PrivatePaths::load(&self.store)?;
         let mut selection = Selection::default();
         let mut pending = Vec::new();
-        for status in status.split(|byte| *byte == 0).filter_map(Status::parse) {
+        let records: Vec<_> = status.split(|byte| *byte == 0).filter_map(Status::parse).collect();
+        for status in records {
             let path = status.path.to_owned();
+            if let Some(recorded) = status.recorded_commit
+                && lags_behind(&self.top.join(&path), &text(recorded)).await?
+            {
+                continue;
+            }
             let copied = covering(&private.copied, &path).filter(|_| status.is_new);
             let exposed = covering(&private.exposed, &path).filter(|_| status.is_untracked);
             if let Some(entry) = copied.or(exposed) {
@@ -236,6 +253,12 @@ impl Workdir {
         seal(&index, &mut snapshot).await?;
         Ok(Capture { snapshot, index, original, selection, has_filters })
     }
+}
+
+/// A merge leaves a submodule at its old commit until someone updates it. Taken for a change, that would undo the merge.
+async fn lags_behind(submodule: &Path, recorded: &str) -> Result<bool> {
+    let git = Git::at(submodule).within(LOOK_PATIENCE);
+    Ok(git.commit(recorded).await?.is_none() || git.is_ancestor("HEAD", recorded).await?)
 }
 
 fn stamp_of(skipped: &[String], files: &[Pending]) -> Option<String> {

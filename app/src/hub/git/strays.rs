@@ -14,8 +14,8 @@ use crate::model::Result;
 const PATIENCE: Duration = Duration::from_secs(5);
 const PAUSE: Duration = Duration::from_millis(10);
 /// The commands that change a checkout's index and its HEAD, one after the other.
-const MOVING_COMMANDS: [&str; 11] =
-    ["am", "checkout", "cherry-pick", "commit", "merge", "pull", "rebase", "reset", "revert", "stash", "switch"];
+const MOVING_COMMANDS: [&str; 10] =
+    ["am", "checkout", "cherry-pick", "commit", "merge", "pull", "rebase", "reset", "revert", "switch"];
 
 fn has(arguments: &[OsString], wanted: &str) -> bool {
     arguments.iter().any(|argument| argument == wanted)

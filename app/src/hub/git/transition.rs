@@ -83,6 +83,21 @@ impl Transition {
         self.runs_filters_of_the_checkout = false;
     }
 
+    async fn git_in_staging(&self, index: &Index) -> Result<Git> {
+        let git = self.workdir.git().with_index(index);
+        git.in_place_of_checkout(&self.staging(), self.runs_filters_of_the_checkout).await
+    }
+
+    /// After [`Self::switch`]: prepares these of its files even if a sparse checkout wouldn't have them.
+    pub async fn insist_on(&self, index: &Index, paths: Vec<PathBuf>) -> Result<()> {
+        let missing: Vec<_> = paths.into_iter().filter(|path| !has_file(&self.staging(), path)).collect();
+        if !missing.is_empty() {
+            let args = ["checkout-index", "--ignore-skip-worktree-bits", "-z", "--stdin"];
+            self.git_in_staging(index).await?.bytes(&args, &joined(&missing)).await?;
+        }
+        Ok(())
+    }
+
     /// Prepares the files that differ between two trees, through the user's filters, and moves `index` on with them.
     pub async fn switch(&mut self, index: &Index, from: &str, to: &str) -> Result<Vec<Difference>> {
         let differences = index.git.differences(from, to).await?;
@@ -90,8 +105,7 @@ impl Transition {
             return Ok(differences);
         }
         // In an empty directory, git finds nothing in the way and writes only what differs.
-        let git = self.workdir.git().with_index(index);
-        let git = git.in_place_of_checkout(&self.staging(), self.runs_filters_of_the_checkout).await?;
+        let git = self.git_in_staging(index).await?;
         let written_at = index.file().metadata().and_then(|file| file.modified());
         git.run(&["read-tree", "-m", "-u", "--no-recurse-submodules", from, to]).await?;
         // git rereads a file that was noted in the same second as the index was written. It couldn't check those here,
@@ -99,15 +113,12 @@ impl Transition {
         if let Ok(time) = written_at {
             fs::File::open(index.file()).and_then(|file| file.set_modified(time)).at(index.file())?;
         }
-        for Difference { path, old, new } in &differences {
-            let is_file = |content: &Option<super::Content>| content.as_ref().is_some_and(|one| !one.is_submodule());
-            if is_file(old) && !is_file(new) {
-                self.deleted.push(path.clone());
-            }
-            if new.is_some() && !is_file(new) {
-                self.new_submodules.push(path.clone());
-            }
+        for difference in differences.iter().filter(|difference| !difference.has_new_file()) {
+            self.deleted.extend(difference.has_old_file().then(|| difference.path.clone()));
+            self.new_submodules.extend(difference.new.is_some().then(|| difference.path.clone()));
         }
+        let on_disk = differences.iter().filter(|one| one.has_new_file() && has_file(&self.workdir.top, &one.path));
+        self.insist_on(index, on_disk.map(|one| one.path.clone()).collect()).await?;
         Ok(differences)
     }
 
@@ -314,7 +325,8 @@ impl Transition {
         process::uncancellable(git.head()).await
     }
 
-    /// Has the new files in the checkout only while `work` runs. The index stays as it is.
+    /// Has the new files in the checkout only while `work` runs. The index stays as it is, and so does a lent file that
+    /// is edited meanwhile.
     pub async fn lend_during<T>(mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.journal.locked.clear();
         self.journal.store()?;

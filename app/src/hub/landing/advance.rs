@@ -120,7 +120,7 @@ async fn prepare(checkout: &Workdir, base: &BaseBranch, to: &str) -> Result<Tran
 
     transition.switch(&index, &base.tip, to).await?;
     transition.find_outgoing().await?;
-    let tracked = differences.into_iter().filter(|one| one.old.as_ref().is_some_and(|old| !old.is_submodule()));
+    let tracked = differences.into_iter().filter(Difference::has_old_file);
     let tracked: Vec<_> = tracked.map(|one| (one.path, one.old)).collect();
     let is_tracked: HashSet<_> = tracked.iter().map(|(path, _)| path.as_path()).collect();
     let mut in_the_way: Vec<_> = checkout.files_that_differ(&tracked).await?.iter().map(|path| text(path)).collect();

@@ -5,6 +5,7 @@ use std::slice::from_ref;
 
 use super::committer::{Committer, LaneFiles};
 use super::plan::{Plan, refuse_private_in_history};
+use super::rewrites::carried_back;
 use crate::hub::changes::origin::Base;
 use crate::hub::git::covering;
 use crate::hub::git::files::has_file;
@@ -81,7 +82,10 @@ impl Maker<'_> {
             return Err(Error::HookAddedFiles { paths: Names(swept_in) });
         }
 
-        let mut entries: Vec<_> = rewrites.into_iter().map(|one| (one.path, one.new)).collect();
+        if rewrites.is_empty() {
+            return Ok(());
+        }
+        let mut entries = carried_back(self.committer.work, &self.lane_tree, planned, commit).await?;
         let only_staged: HashSet<_> = workdir.files_that_differ(&entries).await?.into_iter().collect();
         entries
             .retain(|(path, content)| has_file(&workdir.top, path) == content.is_some() && !only_staged.contains(path));
@@ -95,7 +99,7 @@ impl Maker<'_> {
     /// A merge brings the lane's own commits into the base, so the one for its pending work passes the hooks too.
     async fn commit_pending(&mut self) -> Result<String> {
         let parents = &self.plan.capture.snapshot.parents;
-        refuse_private_in_history(self.committer.work, self.base, self.plan.head()?).await?;
+        refuse_private_in_history(self.committer.work, self.plan.head()?, &self.base.settled).await?;
         match self.only_parent_with_lanes_files(parents).await? {
             Some(head) => Ok(head),
             None => self.commit_with_hooks(&self.lane_tree.clone(), parents).await,

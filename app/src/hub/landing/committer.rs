@@ -3,11 +3,11 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use super::hooks;
 use super::scratch::Scratch;
+use super::{hooks, rewrites};
 use crate::hub::changes::work::Work;
 use crate::hub::git::{self, Authorship, CommitSettings, Git, Index, Transition};
-use crate::hub::{Hub, changes, gates, operations};
+use crate::hub::{Hub, changes, gates, operations, process};
 use crate::model::{OperationStep, Result};
 
 const COMMIT_HOOKS: [&str; 4] = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
@@ -75,7 +75,10 @@ impl<'a> Committer<'a> {
         work.workdir.export_tree(tree, parents).await?;
         let index = work.workdir.duplicate(files.index)?;
         let mut loan = Transition::new(&work.workdir, None)?;
-        loan.switch(&index, files.tree, tree).await?;
+        let lent = loan.switch(&index, files.tree, tree).await?;
+        // Submodules aren't lent, so a hook's `git add --update` would take the base's back to the lane's.
+        let submodules = lent.iter().filter(|one| one.new.is_some() && !one.has_new_file());
+        index.assume_unchanged(&submodules.map(|one| one.path.clone()).collect::<Vec<_>>()).await?;
         hooks::add_tools(work, &self.settings, &mut loan).await?;
         loan.find_outgoing().await?;
         if files.tree != tree {
@@ -87,7 +90,14 @@ impl<'a> Committer<'a> {
         let committing = async {
             let git = scratch.in_lane(hub, work, &parents[1..]).await?.with_index(&index);
             operations::step(OperationStep::Hooks);
-            changes::without_looking(hub, work.row.id, loan.lend_during(git.commit_index(message))).await?;
+            let lending = async {
+                let committed = loan.lend_during(git.commit_index(message)).await;
+                if !lent.is_empty() {
+                    process::uncancellable(Box::pin(rewrites::reclaim(hub, work, files.tree, tree, &lent))).await?;
+                }
+                committed
+            };
+            changes::without_looking(hub, work.row.id, lending).await?;
             git.head().await
         };
         let commit = committing.await;

@@ -59,7 +59,7 @@ async fn settle(hub: &Hub, landed: &landing::Model) -> Result<()> {
     // Without the repository there is no telling, and the row waits for a later start.
     git.checkout().await?;
     let base = format!("refs/heads/{}", row.base_branch.unwrap_or_default());
-    let has_been_there = git.reflog(&base).await?.iter().any(|(commit, _)| *commit == landed.base_after);
+    let has_been_there = git.reflog(&base).await?.iter().any(|entry| entry.commit == landed.base_after);
     if has_been_there || git.is_ancestor(&landed.base_after, &base).await? {
         complete(hub, landed, None).await
     } else {

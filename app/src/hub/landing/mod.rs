@@ -10,6 +10,7 @@ mod journal;
 mod plan;
 mod pull_request;
 mod resolve;
+mod rewrites;
 mod scratch;
 mod submodules;
 mod update;

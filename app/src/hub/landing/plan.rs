@@ -138,14 +138,20 @@ fn refuse_private(work: &Work, mut paths: Vec<String>) -> Result<()> {
 }
 
 /// Where the lane's own commits go along, a file that one of them has goes too, even if a later one deletes it.
-pub async fn refuse_private_in_history(work: &Work, base: &Base, tip: &str) -> Result<()> {
-    refuse_private(work, work.git.paths_added(tip, &base.settled).await?)
+pub async fn refuse_private_in_history(work: &Work, tip: &str, known: &[String]) -> Result<()> {
+    refuse_private(work, work.git.paths_added(tip, known).await?)
 }
 
-fn staying(snapshot: &Snapshot) -> Vec<Staying> {
-    let repositories = snapshot.nested_repositories().into_iter().map(|path| (path, StayingReason::Repository));
-    let private = snapshot.private.iter().map(|path| (path.clone(), StayingReason::Private));
-    repositories.chain(private).map(|(path, reason)| Staying { path, reason }).collect()
+async fn staying(work: &Work, snapshot: &Snapshot) -> Result<Vec<Staying>> {
+    let kinds = [
+        (StayingReason::Repository, snapshot.nested_repositories()),
+        (StayingReason::Private, snapshot.private.iter().cloned().collect()),
+        (StayingReason::Submodule, work.git.edited_submodules().await?),
+    ];
+    Ok(kinds
+        .into_iter()
+        .flat_map(|(reason, paths)| paths.into_iter().map(move |path| Staying { path, reason }))
+        .collect())
 }
 
 /// For a reviewer, or an agent that takes the work over: what the diff doesn't show.
@@ -190,7 +196,7 @@ pub async fn show_plan(hub: &Hub, id: LaneId) -> Result<LandingPlan> {
         problem: outcome.refuse_if_unfit(&work, &survey, Way::Land).await.err().map(Into::into),
         push: push(&work, &survey).await?,
         large: snapshot.large_files(),
-        stays: staying(snapshot),
+        stays: staying(&work, snapshot).await?,
         conflicts: [survey.conflicts.paths(), outcome.conflicts].concat(),
         version: snapshot.commit.clone(),
         files: outcome.files,

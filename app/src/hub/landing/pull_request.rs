@@ -62,7 +62,9 @@ async fn commit_and_push(
     let base = plan.survey.base.as_ref().ok_or(Error::NotAWorktree)?;
     let settings = Committer::new(hub, work).await?.settings;
     hooks::refuse_if_changed(work, &settings, &plan, request).await?;
-    refuse_private_in_history(work, base, plan.head()?).await?;
+    // The push also sends the commits that were squashed into the base before.
+    let public = [base.tip().clone(), format!("--remotes={remote}")];
+    refuse_private_in_history(work, plan.head()?, &public).await?;
 
     let mut loan = Transition::new(&work.workdir, None)?;
     hooks::add_tools(work, &settings, &mut loan).await?;
@@ -71,7 +73,7 @@ async fn commit_and_push(
         if in_place::has_pending(work, &plan.capture.snapshot).await? {
             let commit = in_place::commit(hub, work, &plan, message).await?;
             // A hook may have staged more.
-            refuse_private_in_history(work, base, &commit).await?;
+            refuse_private_in_history(work, &commit, &public).await?;
         }
         operations::step(OperationStep::Push);
         hooks::git_in_lane(hub, work, &work.workdir.git_dir).await.push(remote, branch).await

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::committer::Committer;
 use super::{capture_to_commit, claim, withdraw_requests_if_no_merge};
 use crate::hub::changes::conflicts::{OwnMerge, RECORD};
-use crate::hub::changes::origin::UPDATE_TRAILER;
+use crate::hub::changes::fork::UPDATE_TRAILER;
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, Survey, checkpoints};
-use crate::hub::git::{Capture, Transition, Unmerged};
+use crate::hub::git::{Capture, Content, Transition, Unmerged};
 use crate::hub::home::AtPath;
 use crate::hub::{Hub, operations, process};
 use crate::model::{
@@ -96,9 +96,13 @@ pub async fn choose_side(hub: &Hub, id: LaneId, request: ChooseSide) -> Result<U
         super::hooks::refuse_changed_drivers(hub, &work, &survey).await?;
         let conflict = survey.conflicts.unresolved.iter().find(|conflict| conflict.path == request.path);
         let conflict = conflict.ok_or_else(|| Error::NoSuchConflict { path: request.path.clone() })?;
+        refuse_unnameable(std::slice::from_ref(conflict))?;
         take_side(hub, &work, &survey, &capture, conflict, side).await?;
 
         let conflicts = changes::look(hub, &work).await?.conflicts.clone();
+        if conflicts.unresolved.contains(conflict) {
+            return Err(Error::MarkersLeft { path: request.path.clone() });
+        }
         if conflicts.unresolved.is_empty() && conflicts.own_merge.is_some() {
             conclude(hub, &work).await?;
             changes::look_or_log(hub, &work).await;
@@ -106,6 +110,26 @@ pub async fn choose_side(hub: &Hub, id: LaneId, request: ChooseSide) -> Result<U
         Ok(Updated { conflicts: conflicts.paths() })
     };
     operations::run(hub, id, OperationKind::Update, choosing).await
+}
+
+/// One side of a conflict. Where both have renamed a file, the index has it merged already, with markers.
+async fn version_in(
+    work: &Work,
+    commit: Option<&String>,
+    path: &str,
+    staged: &Option<Content>,
+) -> Result<Option<Content>> {
+    let (Some(commit), Some(staged)) = (commit, staged) else { return Ok(staged.clone()) };
+    let committed = work.git.object_at(commit, path).await?;
+    Ok(Some(Content { id: committed.unwrap_or(staged.id.clone()), mode: staged.mode.clone() }))
+}
+
+/// Conflicts are stored and chosen by name, which takes a name that is text.
+pub fn refuse_unnameable(conflicts: &[Unmerged]) -> Result<()> {
+    match conflicts.iter().find(|conflict| conflict.path.contains(char::REPLACEMENT_CHARACTER)) {
+        Some(conflict) => Err(Error::ConflictNameIsNoText { path: conflict.path.clone() }),
+        None => Ok(()),
+    }
 }
 
 async fn take_side(
@@ -121,10 +145,17 @@ async fn take_side(
     let mut transition = Transition::new(&work.workdir, snapshot.branch.clone())?;
     let mut index = transition.copy_of_index()?;
     index.git = work.workdir.repository().with_index(&index);
+    let commits = match (&survey.conflicts.own_merge, &snapshot.parents[..]) {
+        (Some(merge), _) => Some([&merge.ours, &merge.theirs]),
+        (None, [ours, theirs]) => Some([ours, theirs]),
+        _ => None,
+    };
     let chosen = match side {
         _ if conflict.names_no_file() => None,
-        Side::Lane => Some(conflict.ours.clone()),
-        Side::Base => Some(conflict.theirs.clone()),
+        Side::Lane => Some(version_in(work, commits.map(|[ours, _]| ours), &conflict.path, &conflict.ours).await?),
+        Side::Base => {
+            Some(version_in(work, commits.map(|[_, theirs]| theirs), &conflict.path, &conflict.theirs).await?)
+        }
         Side::File => {
             index.take(std::slice::from_ref(&path)).await?;
             None

@@ -9,7 +9,8 @@ use crate::hub::changes::conflicts::{OwnConflict, OwnMerge, RECORD};
 use crate::hub::changes::origin::Base;
 use crate::hub::changes::work::Work;
 use crate::hub::changes::{self, checkpoints};
-use crate::hub::git::{Capture, Merged, Transition, Unmerged};
+use crate::hub::git::{Capture, Difference, Merged, Transition, Unmerged};
+use crate::hub::home::text;
 use crate::hub::{Hub, board, lanes, messages, operations, process};
 use crate::model::{
     CheckpointKind, Error, LaneId, LargeFiles, MessageId, Names, OperationKind, OperationStep, Result, Updated,
@@ -55,10 +56,14 @@ async fn merge(hub: &Hub, work: &Work, may_conflict: bool) -> Result<Vec<String>
     if !merged.conflicts.is_empty() && !may_conflict {
         return Err(Error::Conflict { paths: Names(merged.conflicting_paths()) });
     }
+    resolve::refuse_unnameable(&merged.conflicts)?;
 
     operations::step(OperationStep::Files);
     let mut transition = Transition::new(&work.workdir, capture.snapshot.branch.clone())?;
     let differences = transition.switch(&capture.index, &capture.snapshot.tree, &merged.tree).await?;
+    let paths = merged.conflicting_paths();
+    let conflicting = differences.iter().filter(|one| one.has_new_file() && paths.contains(&text(&one.path)));
+    transition.insist_on(&capture.index, conflicting.map(|one| one.path.clone()).collect()).await?;
     transition.find_outgoing().await?;
     checkpoints::back_up(hub, work, CheckpointKind::BeforeMerge, &survey.snapshot, &transition).await?;
     let new_head = prepare_history(hub, work, &mut transition, &capture, base, &merged).await?;
@@ -66,14 +71,13 @@ async fn merge(hub: &Hub, work: &Work, may_conflict: bool) -> Result<Vec<String>
     transition.move_ref("HEAD", head, &new_head);
     transition.apply("AgentHub: update").await?;
 
-    // A submodule that stayed at its old commit would look like the lane's own change.
-    if differences.iter().flat_map(|one| &one.new).any(|content| content.is_submodule()) {
+    if differences.iter().any(Difference::is_of_submodule) {
         operations::step(OperationStep::Submodules);
         if let Err(error) = lanes::prepare::submodules_of(hub, &work.row.repo, &work.workdir.top).await {
             tracing::warn!("lane {}'s submodules stay as they were: {error}", work.row.id);
         }
     }
-    Ok(merged.conflicting_paths())
+    Ok(paths)
 }
 
 /// Commits what is pending, with no hook, and then the merge unless that has conflicts. Returns the lane's next HEAD.
