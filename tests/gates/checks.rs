@@ -54,7 +54,7 @@ fn a_file_too_large_for_a_snapshot_counts_too() {
     assert_eq!(shop.states(), "stale");
     shop.act("/land", json!({})).fails(409, "EGATE");
     shop.run();
-    shop.act("/land", json!({})).ok();
+    shop.act("/land", json!({"largeFiles": "include"})).ok();
     assert!(shop.base().read("data").starts_with('b'));
 }
 

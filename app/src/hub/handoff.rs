@@ -172,7 +172,7 @@ async fn take_over(hub: &Hub, old: &Work, snapshot: &Snapshot, fork: Option<Stri
     }
     let work = Work::of(hub, new).await?;
     // The new lane has a store of its own, so the files reach it through the repository.
-    old.workdir.export(&[snapshot.commit.clone()], &snapshot.parents).await?;
+    old.workdir.export(std::slice::from_ref(&snapshot.commit), &snapshot.parents).await?;
     let clean = work.capture(hub).await?;
     let mut transition = Transition::new(&work.workdir, clean.snapshot.branch.clone())?;
     transition.switch(&clean.index, &clean.snapshot.tree, &snapshot.tree).await?;

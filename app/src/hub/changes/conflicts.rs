@@ -14,6 +14,8 @@ use crate::model::Result;
 
 /// In the lane's git directory, beside git's own files about a merge, and so in the trash with it too.
 pub const RECORD: &str = "AGENTHUB_MERGE";
+/// What the sides are called when `git checkout --merge` writes the markers anew.
+const CHECKOUT_LABELS: [&str; 2] = ["ours", "theirs"];
 
 /// A merge of the base that AgentHub began. For any other, git's index is the record.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,25 @@ pub struct OwnConflict {
     pub left: Option<u64>,
     /// The user has said which version stands.
     pub is_chosen: bool,
+    /// Its own text has lines like the markers of `git checkout --merge`.
+    quotes_markers: bool,
+}
+
+impl OwnConflict {
+    /// `file` is as the merge leaves it.
+    pub fn new(sides: Unmerged, file: &Path) -> Self {
+        Self { sides, left: fingerprint(file), is_chosen: false, quotes_markers: has_marker(file, &CHECKOUT_LABELS) }
+    }
+}
+
+fn has_marker(file: &Path, labels: &[&str]) -> bool {
+    // Markers are longer than seven after a rename, or if an attribute says so.
+    let is_marker = |line: Vec<u8>| {
+        let length = line.iter().take_while(|byte| b"<>".contains(byte)).count();
+        length >= 7 && labels.iter().any(|label| line[length..].starts_with(format!(" {label}").as_bytes()))
+    };
+    let lines = |file: File| BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
+    file.is_file() && File::open(file).is_ok_and(|file| lines(file).any(is_marker))
 }
 
 /// A lane's conflicts at one moment.
@@ -53,21 +74,11 @@ impl OwnMerge {
     }
 
     /// Whether a file still has this merge's markers, or a name that git made up for it because a directory has its own.
-    fn has_markers(&self, file: &Path) -> bool {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        if file.symlink_metadata().is_ok() && self.labels.iter().any(|label| name.ends_with(&format!("~{label}"))) {
-            return true;
-        }
-        // Markers are longer than seven after a rename, or if an attribute says so.
-        let is_marker = |line: Vec<u8>| {
-            let length = line.iter().take_while(|byte| b"<>".contains(byte)).count();
-            let is_named = |label: &String| line[length..].starts_with(format!(" {label}").as_bytes());
-            // `git checkout --merge` writes them anew, under these names.
-            let is_rewritten = matches!(line[length..].trim_ascii_end(), b" ours" | b" theirs");
-            length >= 7 && (is_rewritten || self.labels.iter().any(is_named))
-        };
-        let lines = |file: File| BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
-        file.is_file() && File::open(file).is_ok_and(|file| lines(file).any(is_marker))
+    fn has_markers(&self, conflict: &OwnConflict, file: &Path) -> bool {
+        let is_named_by_git = self.labels.iter().any(|label| conflict.sides.path.ends_with(&format!("~{label}")));
+        let mut labels: Vec<_> = self.labels.iter().map(String::as_str).collect();
+        labels.extend(CHECKOUT_LABELS.iter().filter(|_| !conflict.quotes_markers));
+        (is_named_by_git && file.symlink_metadata().is_ok()) || has_marker(file, &labels)
     }
 }
 
@@ -109,7 +120,8 @@ impl Work {
             let file = self.workdir.top.join(&conflict.sides.path);
             let is_staged = in_index.iter().all(|other| other.path != conflict.sides.path);
             let is_kept = is_staged && modified(&file) > modified(&self.merge_record());
-            (conflict.is_chosen || is_kept || fingerprint(&file) != conflict.left) && !merge.has_markers(&file)
+            (conflict.is_chosen || is_kept || fingerprint(&file) != conflict.left)
+                && !merge.has_markers(conflict, &file)
         };
         let unresolved = merge.conflicts.iter().filter(|conflict| !is_resolved(conflict));
         let unresolved = unresolved.map(|conflict| conflict.sides.clone()).collect();

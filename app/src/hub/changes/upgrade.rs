@@ -10,7 +10,6 @@ use super::work::{Work, private_refs};
 use super::{checkpoints, private, reviewed_name};
 use crate::hub::Hub;
 use crate::hub::db::{checkpoint, landing, lane, lane_to_upgrade};
-use crate::hub::git::files::fingerprint;
 use crate::hub::git::{Git, Unmerged, common_dir};
 use crate::hub::home::write_private;
 use crate::hub::lanes::prepare;
@@ -76,10 +75,10 @@ async fn rewrite_merge_record(work: &Work) -> Result<()> {
     let Ok((theirs, paths)) = serde_json::from_slice::<(String, Vec<String>)>(&record) else { return Ok(()) };
     let ours = work.git.head().await?;
     let sides = work.git.merge(&ours, &theirs).await?.conflicts;
-    let conflict = |path: String| OwnConflict {
-        left: fingerprint(&work.workdir.top.join(&path)),
-        sides: sides.iter().find(|one| one.path == path).cloned().unwrap_or(Unmerged { path, ..Unmerged::default() }),
-        is_chosen: false,
+    let conflict = |path: String| {
+        let file = work.workdir.top.join(&path);
+        let found = sides.iter().find(|one| one.path == path).cloned();
+        OwnConflict::new(found.unwrap_or(Unmerged { path, ..Unmerged::default() }), &file)
     };
     let merge =
         OwnMerge { ours, theirs, labels: vec!["HEAD".into()], conflicts: paths.into_iter().map(conflict).collect() };

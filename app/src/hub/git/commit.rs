@@ -63,7 +63,7 @@ impl Git {
         }
     }
 
-    pub fn as_author(self, author: &Authorship) -> Self {
+    pub fn with_author(self, author: &Authorship) -> Self {
         let named = self.with("GIT_AUTHOR_NAME", &author.name).with("GIT_AUTHOR_EMAIL", &author.email);
         named.with("GIT_AUTHOR_DATE", &author.date)
     }

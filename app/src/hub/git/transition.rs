@@ -171,10 +171,10 @@ impl Transition {
         self.journal.swap.outgoing()
     }
 
-    /// The [`fingerprint`] that a path will have afterwards.
-    pub fn fingerprint_after(&self, path: &Path) -> Option<u64> {
-        let kept = || fingerprint(&self.workdir.top.join(path)).filter(|_| self.outgoing().all(|other| other != path));
-        fingerprint(&self.staging().join(path)).or_else(kept)
+    /// Where the file is now that a path will have afterwards. If it will have none, nothing is there.
+    pub fn file_after(&self, path: &Path) -> PathBuf {
+        let is_kept = !has_file(&self.staging(), path) && self.outgoing().all(|other| other != path);
+        if is_kept { self.workdir.top.join(path) } else { self.staging().join(path) }
     }
 
     /// Every object that it names must be in the repository.

@@ -48,7 +48,7 @@ impl<'a> Committer<'a> {
 
     /// Makes an existing commit again, with other files and parents.
     pub async fn again(&self, original: &Authorship, tree: &str, parents: &[String]) -> Result<String> {
-        self.commit_as(self.git.clone().as_author(original), tree, parents, &original.message).await
+        self.commit_as(self.git.clone().with_author(original), tree, parents, &original.message).await
     }
 
     async fn commit_as(&self, git: Git, tree: &str, parents: &[String], message: &str) -> Result<String> {

@@ -100,6 +100,7 @@ async fn land_claimed(hub: &Hub, work: &Work, request: &Land, strategy: Strategy
     let clearance = gates::landing::clear(hub, work, &plan.survey.snapshot, is_merged, request).await?;
     let committer = Committer::new(hub, work).await?;
     hooks::refuse_if_changed(work, &committer.settings, &plan, request).await?;
+    plan.refuse_if_undecided()?;
 
     let Some(base) = &plan.survey.base else {
         let commit = in_place::commit(hub, work, &plan, &message).await?;

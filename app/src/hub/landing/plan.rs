@@ -31,6 +31,8 @@ pub struct Plan {
     pub capture: Capture,
     /// The tree that the base gets.
     pub result: String,
+    /// The large files, if the user has yet to say whether they go.
+    undecided: Vec<String>,
 }
 
 /// What comes of putting a lane's files on its base.
@@ -42,13 +44,13 @@ struct Outcome {
 }
 
 impl Outcome {
-    async fn of(work: &Work, git: &Git, survey: &Survey, tree: &String, way: Way) -> Result<Self> {
+    async fn of(work: &Work, git: &Git, survey: &Survey, tree: &str, way: Way) -> Result<Self> {
         let (onto, result, conflicts) = match survey.base.as_ref().filter(|_| way == Way::Land && survey.is_behind) {
             Some(base) => {
                 let merged = git.merge_since(&base.origin, base.tip(), tree).await?;
                 (base.tip(), merged.tree.clone(), merged.conflicting_paths())
             }
-            None => (&survey.origin, tree.clone(), Vec::new()),
+            None => (&survey.origin, tree.to_owned(), Vec::new()),
         };
         let is_as_surveyed = *onto == survey.origin && result == survey.snapshot.tree;
         let files = match is_as_surveyed || !conflicts.is_empty() {
@@ -74,7 +76,7 @@ impl Outcome {
 }
 
 impl Plan {
-    /// For one who has claimed the lane. It fails unless the lane is as the user saw it, and all is clear.
+    /// For one who has claimed the lane. It fails unless the lane is as the user saw it, and can land.
     pub async fn to_carry_out(hub: &Hub, work: &Work, request: &Land, way: Way) -> Result<Self> {
         let choice = given(&request.large_files).map(str::parse).transpose();
         let choice = choice.map_err(|UnknownName { value, choices }| Error::BadLargeFiles { value, choices })?;
@@ -82,10 +84,7 @@ impl Plan {
         if let Some(seen) = given(&request.version) {
             changes::refuse_if_moved(work, &survey, seen).await?;
         }
-        let large = survey.snapshot.large_files();
-        if choice.is_none() && !large.is_empty() {
-            return Err(Error::LargeFilesUndecided { paths: Names(large) });
-        }
+        let undecided = if choice.is_none() { survey.snapshot.large_files() } else { Vec::new() };
         if !request.confirm_hooks {
             hooks::refuse_changed_drivers(hub, work, &survey).await?;
         }
@@ -94,10 +93,19 @@ impl Plan {
         outcome.refuse_if_unfit(work, &survey, way).await?;
         // In a `repo` lane, a merge is worth committing even if it changes no file.
         let concludes_merge = survey.base.is_none() && survey.snapshot.merge_head().is_some();
-        if outcome.files.is_empty() && !concludes_merge {
+        if outcome.files.is_empty() && undecided.is_empty() && !concludes_merge {
             return Err(Error::NothingToLand);
         }
-        Ok(Self { survey, capture, result: outcome.tree })
+        Ok(Self { survey, capture, result: outcome.tree, undecided })
+    }
+
+    /// Asked last, so that the user doesn't decide for a landing that something else refuses.
+    pub fn refuse_if_undecided(&self) -> Result<()> {
+        if self.undecided.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::LargeFilesUndecided { paths: Names(self.undecided.clone()) })
+        }
     }
 
     pub fn head(&self) -> Result<&String> {

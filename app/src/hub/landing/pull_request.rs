@@ -62,6 +62,7 @@ async fn commit_and_push(
     let base = plan.survey.base.as_ref().ok_or(Error::NotAWorktree)?;
     let settings = Committer::new(hub, work).await?.settings;
     hooks::refuse_if_changed(work, &settings, &plan, request).await?;
+    plan.refuse_if_undecided()?;
     // The push also sends the commits that were squashed into the base before.
     let public = [base.tip().clone(), format!("--remotes={remote}")];
     refuse_private_in_history(work, plan.head()?, &public).await?;

@@ -88,10 +88,10 @@ pub async fn conclude_if_resolved(hub: &Hub, id: LaneId) {
 
 /// Resolves one conflict, and returns those that are left. After the last, AgentHub's own merge is committed.
 pub async fn choose_side(hub: &Hub, id: LaneId, request: ChooseSide) -> Result<Updated> {
-    let side =
-        request.side.trim().parse().map_err(|UnknownName { value, choices }| Error::BadSide { value, choices })?;
     let choosing = async {
         let (work, _alone) = claim(hub, id).await?;
+        let side =
+            request.side.trim().parse().map_err(|UnknownName { value, choices }| Error::BadSide { value, choices })?;
         let (survey, capture) = changes::look_to_change(hub, &work).await?;
         super::hooks::refuse_changed_drivers(hub, &work, &survey).await?;
         let conflict = survey.conflicts.unresolved.iter().find(|conflict| conflict.path == request.path);

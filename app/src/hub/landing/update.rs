@@ -111,11 +111,7 @@ async fn prepare_history(
     needed.extend(merged.conflicts.iter().flat_map(Unmerged::blobs));
     work.workdir.export(&needed, from_ref(&ours)).await?;
     capture.index.set_unmerged(&merged.conflicts).await?;
-    let conflict = |sides: &Unmerged| OwnConflict {
-        left: transition.fingerprint_after(sides.path.as_ref()),
-        sides: sides.clone(),
-        is_chosen: false,
-    };
+    let conflict = |sides: &Unmerged| OwnConflict::new(sides.clone(), &transition.file_after(sides.path.as_ref()));
     let record = OwnMerge {
         ours: ours.clone(),
         theirs: base.tip().clone(),

@@ -88,7 +88,7 @@ impl Creation {
         let subdirectory =
             self.subdirectory.clone().filter(|inner| is_real_directory(&Path::new(&row.cwd).join(inner)));
         let copied = prepare::copy_included(&row.repo, &row.cwd).await?;
-        changes::private::note_copied(hub, &row, &copied).await?;
+        changes::private::note_copied(hub, row, &copied).await?;
 
         // Submodules that can't be fetched, as when offline, or that the user cancels, leave the lane usable.
         operations::step(OperationStep::Submodules);
