@@ -36,18 +36,15 @@ impl Target {
         let details = match (&folder, &parents[..]) {
             (Some(folder), _) => folder.details()?,
             // One without a folder has only its files, so all that conflicted in its merge is taken for unresolved.
-            (None, [ours, theirs]) => Details {
-                branch: now.snapshot.branch.clone(),
-                staged: Some(row.commit_id.clone()),
-                unmerged: work
-                    .git
-                    .clone()
-                    .without_merge_drivers(&*work.drivers(hub).await?)
-                    .merge(ours, theirs)
-                    .await?
-                    .conflicts,
-                ..Details::default()
-            },
+            (None, [ours, theirs]) => {
+                let git = work.git.clone().without_merge_drivers(&*work.drivers(hub).await?);
+                Details {
+                    branch: now.snapshot.branch.clone(),
+                    staged: Some(row.commit_id.clone()),
+                    unmerged: git.merge(ours, theirs).await?.conflicts,
+                    ..Details::default()
+                }
+            }
             (None, _) => Details { branch: now.snapshot.branch.clone(), ..Details::default() },
         };
         let copies = folder.map(|folder| folder.copies());
@@ -59,7 +56,8 @@ impl Target {
         self.parents.len() > 1 || !self.details.unmerged.is_empty() || self.details.own_merge.is_some()
     }
 
-    /// The paths that it knows nothing about, and that so stay as they are. The first are those that it differs in.
+    /// The paths that it knows nothing about, which stay as they are: those that a restore would
+    /// otherwise change, and then the names of all that the user is told of.
     async fn unknown_paths(&self, work: &Work, now: &Survey) -> Result<(Vec<PathBuf>, Vec<String>)> {
         let known: HashSet<_> =
             self.copied.iter().map(PathBuf::as_path).chain(self.details.absent.iter().map(Path::new)).collect();
@@ -173,7 +171,9 @@ async fn moves_branch(hub: &Hub, work: &Work, now: &Survey, target: &Target) -> 
     let Some(base) = now.base.as_ref().filter(|_| target.parents.first() != now.snapshot.head()) else {
         return Ok(false);
     };
-    if target.details.branch != now.snapshot.branch {
+    // A branch that has only been renamed, or made from the old one, goes back like that one. Any other is left alone.
+    let head_then = target.parents.first().map_or("", String::as_str);
+    if target.details.branch != now.snapshot.branch && !work.git.is_ancestor(head_then, &now.snapshot.commit).await? {
         return Ok(false);
     }
     if target.is_in_merge() || is_in_merge(now) {

@@ -45,6 +45,8 @@ pub(super) struct Journal {
     pub locked: Vec<OsString>,
     /// Files of the git directory, such as `MERGE_HEAD`, to write or to delete.
     pub git_files: Vec<(String, Option<String>)>,
+    /// Each needs a directory, or git takes it for deleted.
+    pub submodules: Vec<OsString>,
 }
 
 impl Journal {
@@ -134,6 +136,11 @@ impl Journal {
                 Some(content) => fs::write(&file, content).at(file)?,
                 None if file.exists() => fs::remove_file(&file).at(file)?,
                 None => {}
+            }
+        }
+        for directory in self.submodules.iter().map(|path| self.swap.top().join(path)) {
+            if let Err(error) = fs::create_dir_all(&directory) {
+                tracing::warn!("the submodule {} has no directory: {error}", directory.display());
             }
         }
         if !self.new_index().exists() {

@@ -53,14 +53,19 @@ pub async fn abandon(hub: &Hub, landed: &landing::Model) -> Result<()> {
     Ok(())
 }
 
+pub async fn is_on_base(lane: &lane::Model, base: &str, landed: &landing::Model) -> Result<bool> {
+    Git::at(&lane.repo).is_ancestor(&landed.base_after, &format!("refs/heads/{base}")).await
+}
+
 async fn settle(hub: &Hub, landed: &landing::Model) -> Result<()> {
     let Some(row) = lane::Entity::find_by_id(landed.lane_id).one(&hub.db).await? else { return Ok(()) };
-    let git = Git::at(&row.repo);
     // Without the repository there is no telling, and the row waits for a later start.
-    git.checkout().await?;
-    let base = format!("refs/heads/{}", row.base_branch.unwrap_or_default());
-    let has_been_there = git.reflog(&base).await?.iter().any(|entry| entry.commit == landed.base_after);
-    if has_been_there || git.is_ancestor(&landed.base_after, &base).await? {
+    Git::at(&row.repo).checkout().await?;
+    let base = row.base_branch.as_deref().unwrap_or_default();
+    // The user may have rebased it while the server was down.
+    let moves = Git::at(&row.repo).reflog(&format!("refs/heads/{base}")).await?;
+    let has_been_there = moves.iter().any(|entry| entry.commit == landed.base_after);
+    if has_been_there || is_on_base(&row, base, landed).await? {
         complete(hub, landed, None).await
     } else {
         abandon(hub, landed).await

@@ -125,10 +125,17 @@ async fn land_claimed(hub: &Hub, work: &Work, request: &Land, strategy: Strategy
         ..Default::default()
     };
     let row = row.insert(&hub.db).await?;
-    match advance::advance(work, &base.branch, &made.on_base).await {
-        Ok(()) => process::uncancellable(journal::complete(hub, &row, Some(&plan.capture.index))).await?,
-        Err(error) => return journal::abandon(hub, &row).await.and(Err(error)),
-    }
+    let advanced = advance::advance(work, &base.branch, &made.on_base).await;
+    let finishing = async {
+        // What went wrong may have come after the base had moved.
+        match advanced {
+            Err(error) if !journal::is_on_base(&work.row, &base.branch.name, &row).await? => {
+                journal::abandon(hub, &row).await.and(Err(error))
+            }
+            _ => journal::complete(hub, &row, Some(&plan.capture.index)).await,
+        }
+    };
+    process::uncancellable(finishing).await?;
     Ok(made.on_base)
 }
 
