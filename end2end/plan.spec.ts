@@ -1,5 +1,7 @@
 // What the page shows and asks before anything is landed, resolved or restored.
 
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { REFUSED } from "./support/complaints.ts";
 import { inspect } from "./support/inspect.ts";
 import { expect, test } from "./support/test.ts";
@@ -91,7 +93,8 @@ test("a landing whose hook hangs is cancelled, and a lane whose base has gone ge
   await expect(ui.laneCard).toContainText("fix-the-form → main");
 
   home.run("mkfifo", "never");
-  home.write("shop/.git/hooks/pre-commit", "#!/bin/sh\ncat ~/never\n", 0o755);
+  write(repo, { ".git/hooks/pre-commit": "#!/bin/sh\ncat ~/never\n" });
+  chmodSync(join(repo, ".git/hooks/pre-commit"), 0o755);
   const land = { name: t("land", { kind: "worktree" }), exact: true };
   await ui.laneCard.getByRole("link", land).click();
   await complaints.expecting(REFUSED, async () => {

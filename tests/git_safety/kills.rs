@@ -143,10 +143,11 @@ struct Countdown<F> {
 }
 
 /// How far a request had come when the server was killed.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Progress {
     NothingTouched,
-    SomethingTouched,
+    Halfway,
+    AllChanged,
     /// The request made too few calls to git for the kill to happen.
     Answered,
 }
@@ -171,18 +172,27 @@ impl<F: Fn(&App) -> Scene> Countdown<F> {
         self.scene.send(&self.app);
         let Some(killed) = kill.finish(&self.app) else {
             assert_eq!(self.scene.state(&self.app), self.finished);
+            self.start_over();
             return Progress::Answered;
         };
-        let is_untouched = self.scene.disk(&self.app) == self.undone.disk;
+        let progress = match self.scene.disk(&self.app) {
+            disk if disk == self.undone.disk => Progress::NothingTouched,
+            disk if disk == self.finished.disk => Progress::AllChanged,
+            _ => Progress::Halfway,
+        };
         self.app.restart();
 
         // A request that was undone is made again in the next round, which shows that nothing stands in its way.
         if self.recovered_state(&format!("{moment:?}, {}", killed.call)) == self.finished {
-            let next = (self.prepare)(&self.app);
-            std::mem::replace(&mut self.scene, next).remove(&self.app);
-            self.app.changes(&self.scene.lane, "");
+            self.start_over();
         }
-        if is_untouched { Progress::NothingTouched } else { Progress::SomethingTouched }
+        progress
+    }
+
+    fn start_over(&mut self) {
+        let next = (self.prepare)(&self.app);
+        std::mem::replace(&mut self.scene, next).remove(&self.app);
+        self.app.changes(&self.scene.lane, "");
     }
 
     #[track_caller]
@@ -196,19 +206,28 @@ impl<F: Fn(&App) -> Scene> Countdown<F> {
     }
 }
 
+/// Most calls only read, so every fifth is tried first, and then all those in a stretch where the disk changes.
+/// `KILL_STRIDE=1` tries every one.
 fn survives_a_kill_at_each_git_call(prepare: impl Fn(&App) -> Scene) {
+    let stride = std::env::var("KILL_STRIDE").map_or(5, |stride| stride.parse().unwrap());
     let mut countdown = Countdown::new(prepare);
-    for call in 1.. {
-        match countdown.kill_at(Moment::AfterCall(call)) {
-            Progress::Answered => return assert!(call > 1, "no call to git was seen"),
-            Progress::NothingTouched => {}
-            // The server also changes files between its calls, so from here on both sides of each call are tried.
-            Progress::SomethingTouched => {
-                if countdown.kill_at(Moment::BeforeCall(call)) == Progress::Answered {
-                    return;
+    let mut before = Progress::NothingTouched;
+    for last in (stride..).step_by(stride) {
+        let after = countdown.kill_at(Moment::AfterCall(last));
+        let is_past_the_change = before == Progress::AllChanged && after == Progress::Answered;
+        if after == Progress::Halfway || (after != before && !is_past_the_change) {
+            for call in last + 1 - stride..=last {
+                // The server also changes files between its calls, so both sides of each are tried.
+                countdown.kill_at(Moment::BeforeCall(call));
+                if call < last {
+                    countdown.kill_at(Moment::AfterCall(call));
                 }
             }
         }
+        if after == Progress::Answered {
+            return assert!(last > stride, "no call to git was seen");
+        }
+        before = after;
     }
 }
 

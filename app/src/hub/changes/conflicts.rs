@@ -14,8 +14,8 @@ use crate::model::Result;
 
 /// In the lane's git directory, beside git's own files about a merge, and so in the trash with it too.
 pub const RECORD: &str = "AGENTHUB_MERGE";
-/// What the sides are called when `git checkout --merge` writes the markers anew.
-const CHECKOUT_LABELS: [&str; 2] = ["ours", "theirs"];
+/// How a conflict begins when `git checkout --merge` writes the markers anew.
+const CHECKOUT_LABEL: &str = "ours";
 
 /// A merge of the base that AgentHub began. For any other, git's index is the record.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct OwnConflict {
 impl OwnConflict {
     /// `file` is as the merge leaves it.
     pub fn new(sides: Unmerged, file: &Path) -> Self {
-        Self { sides, left: fingerprint(file), is_chosen: false, quotes_markers: has_marker(file, &CHECKOUT_LABELS) }
+        Self { sides, left: fingerprint(file), is_chosen: false, quotes_markers: has_marker(file, &[CHECKOUT_LABEL]) }
     }
 }
 
@@ -77,7 +77,7 @@ impl OwnMerge {
     fn has_markers(&self, conflict: &OwnConflict, file: &Path) -> bool {
         let is_named_by_git = self.labels.iter().any(|label| conflict.sides.path.ends_with(&format!("~{label}")));
         let mut labels: Vec<_> = self.labels.iter().map(String::as_str).collect();
-        labels.extend(CHECKOUT_LABELS.iter().filter(|_| !conflict.quotes_markers));
+        labels.extend((!conflict.quotes_markers).then_some(CHECKOUT_LABEL));
         (is_named_by_git && file.symlink_metadata().is_ok()) || has_marker(file, &labels)
     }
 }
