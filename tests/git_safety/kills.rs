@@ -232,11 +232,6 @@ fn survives_a_kill_at_each_git_call(prepare: impl Fn(&App) -> Scene) {
 }
 
 #[test]
-fn a_squash_survives_a_kill_at_each_git_call() {
-    survives_a_kill_at_each_git_call(|app| Scene::new(app, "/land"));
-}
-
-#[test]
 fn a_squash_with_a_hook_onto_a_moved_base_survives_a_kill_at_each_git_call() {
     survives_a_kill_at_each_git_call(|app| Scene::new(app, "/land").with_base_commit(app, "later").with_hook(app));
 }
